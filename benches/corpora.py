@@ -1,0 +1,29 @@
+"""The public corpora that tests and benchmarks read from the folder named by ``DOXA_DATA``."""
+
+import gzip
+import json
+import os
+import random
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+def data_folder() -> Path:
+    if "DOXA_DATA" not in os.environ:
+        raise SystemExit("Set DOXA_DATA to the folder of corpora: see docs/corpora.md.")
+    return Path(os.environ["DOXA_DATA"])
+
+
+@cache
+def _rows(corpus: str) -> list[dict[str, Any]]:
+    with gzip.open(data_folder() / f"{corpus}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def column(corpus: str, field: str = "text", sample: int | None = None) -> list[Any]:
+    """One field of every row, or of a random sample that is the same for each field."""
+    rows = _rows(corpus)
+    if sample is not None:
+        rows = random.Random(0).sample(rows, min(sample, len(rows)))
+    return [row[field] for row in rows]

@@ -1,0 +1,16 @@
+//! `cargo bench`: each kernel alone, on generated data, on one thread.
+
+mod cluster;
+mod corpus;
+mod count;
+mod rank;
+mod topics;
+
+criterion::criterion_group!(
+    kernels,
+    cluster::bench,
+    count::bench,
+    rank::bench,
+    topics::bench
+);
+criterion::criterion_main!(kernels);

@@ -1,0 +1,1 @@
+pub fn bench(_: &mut criterion::Criterion) {}

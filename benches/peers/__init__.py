@@ -1,0 +1,1 @@
+"""One module an area. Each public function takes ``Settings`` and prints its tables."""

@@ -1,0 +1,7 @@
+"""Opinion mining for English, Chinese and Korean."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi and imported on first use, since importing
+# scikit-learn alone takes over a second.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

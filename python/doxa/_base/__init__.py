@@ -1,0 +1,1 @@
+"""What every layer shares: errors, input checks, arrays for kernels, threads and progress."""

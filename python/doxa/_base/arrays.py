@@ -1,0 +1,79 @@
+"""Arrays in the form that kernels take. Rust checks their bounds and indices on arrival."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from doxa._base.errors import InputError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Indices = NDArray[np.int32]
+Bounds = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+# A SciPy sparse matrix, or whatever NumPy reads as a table.
+MatrixLike = Any
+
+
+class Ragged(NamedTuple):
+    """Rows of unequal length: row ``i`` is ``values[bounds[i]:bounds[i + 1]]``."""
+
+    bounds: Bounds
+    values: Indices
+
+    def row_numbers(self) -> Indices:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+
+    def keep(self, mask: Mask) -> Ragged:
+        """The same rows, with only the values where ``mask`` is true."""
+        kept = np.flatnonzero(mask)
+        return Ragged(np.searchsorted(kept, self.bounds), self.values[kept])
+
+
+class Csr(NamedTuple):
+    """A sparse matrix by rows."""
+
+    columns: Ragged
+    values: NDArray[Any]
+    n_columns: int
+
+    def to_scipy(self) -> csr_array[Any, tuple[int, int]]:
+        """The matrix as SciPy holds it, with 32-bit indices where they fit, as liblinear needs."""
+        from scipy.sparse import csr_array
+
+        bounds, indices = self.columns
+        indptr = bounds.astype(np.int32) if len(indices) < 2**31 else bounds
+        return csr_array((self.values, indices, indptr), shape=(len(bounds) - 1, self.n_columns))
+
+
+def bounds_of(lengths: NDArray[np.integer[Any]] | list[int]) -> Bounds:
+    """The bounds of rows with these lengths."""
+    bounds = np.zeros(len(lengths) + 1, dtype=np.intp)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def to_csr(matrix: MatrixLike, dtype: DTypeLike) -> Csr:
+    """Sort a matrix's indices and sum its repeated entries, leaving the caller's copy as it was."""
+    from scipy.sparse import csr_array
+
+    try:
+        rows = csr_array(matrix)
+        # SciPy's own loops trust the bounds, so they are checked before any of those runs.
+        rows.check_format(full_check=True)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the matrix is malformed: {error}") from error
+    if len(rows.shape) != 2 or rows.shape[1] >= 2**31:
+        raise InputError(f"expected a matrix of under 2**31 columns, got shape {rows.shape}")
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    bounds = np.ascontiguousarray(rows.indptr, dtype=np.intp)
+    indices = np.ascontiguousarray(rows.indices, dtype=np.int32)
+    return Csr(Ragged(bounds, indices), np.require(rows.data, dtype, "CA"), rows.shape[1])

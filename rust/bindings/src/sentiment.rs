@@ -1,0 +1,2 @@
+#[pyo3::pymodule(submodule)]
+pub mod sentiment {}
