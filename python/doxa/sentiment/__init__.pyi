@@ -1,0 +1,1 @@
+from .rank import polarity_rank as polarity_rank

@@ -1,0 +1,218 @@
+//! Solves x = (1 - d) e + d A W⁻¹ x, where W holds the nodes' total weights.
+
+use std::collections::VecDeque;
+
+use doxa_base::{Control, Error};
+use rayon::prelude::*;
+
+use crate::Config;
+use crate::graph::{BLOCK, Graph};
+use crate::pages::zeros;
+use crate::pair::Pair;
+
+/// Scores below this share of the tolerance are mostly solver error.
+const NOISE: f64 = 0.01;
+
+pub struct Solver<'a> {
+    graph: &'a Graph<'a>,
+    seeds: &'a [Pair],
+    config: Config,
+    control: &'a Control,
+    /// The L1 error that the tolerance allows.
+    allowed_error: f64,
+    pub passes: usize,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(graph: &'a Graph, seeds: &'a [Pair], config: Config, control: &'a Control) -> Self {
+        Self {
+            graph,
+            seeds,
+            config,
+            control,
+            allowed_error: config.tolerance * seeds.iter().map(|seed| seed.total()).sum::<f64>(),
+            passes: 0,
+        }
+    }
+
+    /// The scores, and whether they met the tolerance.
+    pub fn solve(&mut self) -> Result<(Vec<Pair>, bool), Error> {
+        let mut scores = self.seeds.to_vec();
+        if self.graph.symmetric && !self.conjugate_gradients(&mut scores)? {
+            // Weights of wildly different sizes can defeat them, but never power iteration.
+            scores.copy_from_slice(self.seeds);
+        }
+        let converged = self.power_iteration(&mut scores)?;
+        Ok((scores, converged))
+    }
+
+    /// Whether scores that a pass moved by `change` are within the tolerance.
+    fn is_close(&self, change: f64) -> bool {
+        change * self.config.damping <= self.allowed_error * (1.0 - self.config.damping)
+    }
+
+    fn power_iteration(&mut self, scores: &mut [Pair]) -> Result<bool, Error> {
+        let (graph, damping) = (self.graph, self.config.damping);
+        let mut shares = self.shares_of(scores);
+        let mut next_shares = zeros(scores.len());
+        while self.passes < self.config.max_passes {
+            let changes = self.by_blocks(scores, &mut next_shares, |first, scores, next| {
+                graph.gather(&shares, first, next);
+                let mut change = 0.0;
+                for ((score, next), node) in scores.iter_mut().zip(next).zip(first..) {
+                    let updated = self.seeds[node] * (1.0 - damping) + *next * damping;
+                    change += (updated - *score).norm();
+                    (*score, *next) = (updated, updated * graph.totals[node].recip());
+                }
+                change
+            })?;
+            self.passes += 1;
+            if self.is_close(changes.iter().sum()) {
+                return Ok(true);
+            }
+            std::mem::swap(&mut shares, &mut next_shares);
+        }
+        Ok(false)
+    }
+
+    /// With y = W⁻¹ x the system is (W - d A) y = (1 - d) e, which is positive definite for a
+    /// symmetric A. W is the preconditioner. Takes at most half of the passes.
+    fn conjugate_gradients(&mut self, scores: &mut [Pair]) -> Result<bool, Error> {
+        let (graph, damping, totals) = (self.graph, self.config.damping, &self.graph.totals);
+        let mut residuals = self.first_residuals();
+        let mut directions = self.shares_of(&residuals);
+        let mut images = zeros(scores.len());
+        let mut energy: Pair = residuals
+            .iter()
+            .zip(&directions)
+            .map(|(&r, &z)| r * z)
+            .sum();
+
+        while self.passes < self.config.max_passes / 2 {
+            let curvatures = self.by_blocks(&mut images, &mut residuals, |first, images, _| {
+                graph.gather(&directions, first, images);
+                let mut curvature = Pair::default();
+                for (image, node) in images.iter_mut().zip(first..) {
+                    *image = directions[node] * totals[node] - *image * damping;
+                    curvature = curvature + *image * directions[node];
+                }
+                curvature
+            })?;
+            self.passes += 1;
+            let step = energy.over(curvatures.into_iter().sum());
+
+            let sizes = self.by_blocks(scores, &mut residuals, |first, scores, residuals| {
+                let (mut energy, mut norm) = (Pair::default(), 0.0);
+                for ((score, residual), node) in scores.iter_mut().zip(residuals).zip(first..) {
+                    *score = *score + step * directions[node] * totals[node];
+                    *residual = *residual - step * images[node];
+                    energy = energy + *residual * (*residual * totals[node].recip());
+                    norm += residual.norm();
+                }
+                (energy, norm)
+            })?;
+            // The residual is what a pass of power iteration would add, so that pass comes free.
+            if self.is_close(damping * sizes.iter().map(|size| size.1).sum::<f64>()) {
+                for (score, &residual) in scores.iter_mut().zip(&residuals) {
+                    *score = *score + residual;
+                }
+                return Ok(true);
+            }
+
+            let next_energy: Pair = sizes.iter().map(|size| size.0).sum();
+            let inertia = next_energy.over(energy);
+            energy = next_energy;
+            self.by_blocks(
+                &mut directions,
+                &mut residuals,
+                |first, directions, residuals| {
+                    for ((direction, residual), node) in
+                        directions.iter_mut().zip(residuals).zip(first..)
+                    {
+                        *direction = *residual * totals[node].recip() + inertia * *direction;
+                    }
+                },
+            )?;
+        }
+        Ok(false)
+    }
+
+    /// The residuals of x = e, which touch only the seeds' edges. That start has the right total
+    /// in every component, which removes the slowest mode from the error.
+    fn first_residuals(&self) -> Vec<Pair> {
+        let mut residuals = zeros::<Pair>(self.seeds.len());
+        for (node, &seed) in self.seeds.iter().enumerate() {
+            if seed.total() > 0.0 {
+                let passed = seed * self.config.damping;
+                residuals[node] = residuals[node] - passed;
+                let share = passed * self.graph.totals[node].recip();
+                let (targets, weights) = self.graph.outgoing.row(node);
+                for (&target, &weight) in targets.iter().zip(weights) {
+                    residuals[target as usize] = residuals[target as usize] + share.across(weight);
+                }
+            }
+        }
+        residuals
+    }
+
+    /// Scores the nodes that lie too far from the seeds for the solver to have told, breadth
+    /// first, from their nearer neighbours. Returns which nodes a seed reaches.
+    pub fn extend_to_remote_nodes(&self, scores: &mut [Pair]) -> Result<Vec<bool>, Error> {
+        let (graph, damping) = (self.graph, self.config.damping);
+        let floor = NOISE * self.config.tolerance;
+        let known = |(score, seed): (&Pair, &Pair)| score.total() > floor || seed.total() > 0.0;
+        let mut reached: Vec<bool> = scores.iter().zip(self.seeds).map(known).collect();
+        let mut queue = VecDeque::new();
+        for node in (0..scores.len()).filter(|&node| !reached[node]) {
+            scores[node] = Pair::default();
+            if links(graph.incoming(node)).any(|(source, _)| reached[source]) {
+                queue.push_back(node);
+            }
+        }
+        while let Some(node) = queue.pop_front() {
+            self.control.check()?;
+            if !std::mem::replace(&mut reached[node], true) {
+                let flow = |(source, weight): (usize, f64)| {
+                    scores[source].across(weight / graph.totals[source])
+                };
+                scores[node] = links(graph.incoming(node)).map(flow).sum::<Pair>() * damping;
+                let targets = links(graph.outgoing.row(node)).map(|(target, _)| target);
+                queue.extend(targets.filter(|&target| !reached[target]));
+            }
+        }
+        Ok(reached)
+    }
+
+    /// Each value per unit of its node's weight.
+    fn shares_of(&self, values: &[Pair]) -> Vec<Pair> {
+        let nodes = values.par_iter().zip(&self.graph.totals);
+        let mut shares = zeros(values.len());
+        nodes
+            .map(|(&value, total)| value * total.recip())
+            .collect_into_vec(&mut shares);
+        shares
+    }
+
+    /// Runs `work` on each block of two vectors, given its first node. Results keep their order.
+    fn by_blocks<T: Send>(
+        &self,
+        left: &mut [Pair],
+        right: &mut [Pair],
+        work: impl Fn(usize, &mut [Pair], &mut [Pair]) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let blocks = left.par_chunks_mut(BLOCK).zip(right.par_chunks_mut(BLOCK));
+        blocks
+            .enumerate()
+            .map(|(block, (left, right))| {
+                self.control.check()?;
+                Ok(work(block * BLOCK, left, right))
+            })
+            .collect()
+    }
+}
+
+/// A row's neighbours and weights, without its stored zeros.
+fn links<'a>((nodes, weights): (&'a [u32], &'a [f64])) -> impl Iterator<Item = (usize, f64)> + 'a {
+    let edges = nodes.iter().zip(weights);
+    edges.filter_map(|(&node, &weight)| (weight != 0.0).then_some((node as usize, weight)))
+}
