@@ -1,1 +1,30 @@
-pub fn bench(_: &mut criterion::Criterion) {}
+use criterion::Criterion;
+use doxa_base::Control;
+use doxa_count::chunks::Scanner;
+use doxa_count::ngrams::{Columns, Wanted, discover};
+
+use crate::corpus::{Corpus, WORDS};
+
+pub fn bench(criterion: &mut Criterion) {
+    let (corpus, control) = (Corpus::generate(), Control::default());
+    let documents = corpus.documents();
+    let spell = |words: &[u32]| words.iter().map(|word| format!("{word} ")).collect();
+    let texts: Vec<String> = documents.rows().map(spell).collect();
+    criterion.bench_function("count/scan", |bencher| {
+        bencher.iter(|| Scanner::default().scan(texts.iter().map(String::as_str)))
+    });
+
+    let wanted = Wanted {
+        lengths: 1..=2,
+        documents: 1..=u32::MAX,
+        rows_per_document: 1,
+    };
+    let find = || discover(documents, WORDS, &wanted, &control).unwrap();
+    criterion.bench_function("count/discover bigrams", |bencher| bencher.iter(find));
+
+    let columns = Columns::new(&find().0, 2, WORDS).unwrap();
+    let known: Vec<u32> = (0..WORDS as u32).collect();
+    criterion.bench_function("count/count bigrams", |bencher| {
+        bencher.iter(|| columns.count(documents, &known, &control).unwrap())
+    });
+}

@@ -1,4 +1,4 @@
-//! `cargo bench`: each kernel alone, on generated data, on one thread.
+//! `cargo bench`: each kernel alone, on generated data. `RAYON_NUM_THREADS` sets the threads.
 
 mod cluster;
 mod corpus;

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -16,6 +16,7 @@ Indices = NDArray[np.int32]
 Bounds = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Matrix: TypeAlias = "csr_array[Any, tuple[int, int]]"
 # A SciPy sparse matrix, or whatever NumPy reads as a table.
 MatrixLike = Any
 
@@ -43,7 +44,7 @@ class Csr(NamedTuple):
     values: NDArray[Any]
     n_columns: int
 
-    def to_scipy(self) -> csr_array[Any, tuple[int, int]]:
+    def to_scipy(self) -> Matrix:
         """The matrix as SciPy holds it, with 32-bit indices where they fit, as liblinear needs."""
         from scipy.sparse import csr_array
 

@@ -1,0 +1,73 @@
+"""The ``doxa`` command. Results go to standard output or files, all else to standard error."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError
+
+from doxa._base.errors import DoxaError
+
+# A command is imported only when it runs, so that `doxa --help` is instant.
+_COMMANDS = {
+    "analyze": "Report what the reviews in a file complain about and praise.",
+    "demo": "Analyze a bundled sample of made-up reviews.",
+    "lexicon": "Learn which words are good and bad in a file's domain.",
+    "topics": "Find the topics of the texts in a file.",
+    "cluster": "Group similar texts.",
+    "train": "Train a classifier on labelled texts, and save it.",
+    "predict": "Label texts with a saved model.",
+    "evaluate": "Cross-validate a classifier.",
+}
+
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy console cannot show every character of a review.
+            stream.reconfigure(errors="replace")
+    try:
+        _app()(arguments)
+    except CycloptsError as error:
+        return _complain(str(error), _MISUSED)
+    except DoxaError as error:
+        return _complain(str(error), _FAILED)
+    except BrokenPipeError:
+        # Whoever read the output, `head` perhaps, has had enough. Python must not flush to them.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        path = error.filename2 or error.filename
+        return _complain(f"{path}: {error.strerror}" if path else str(error), _FAILED)
+    except MemoryError:
+        return _complain("there is not enough memory for this job", _FAILED)
+    except KeyboardInterrupt:
+        return _complain("interrupted", _INTERRUPTED)
+    return 0
+
+
+def _app() -> App:
+    app = App(
+        name="doxa",
+        help="Opinion mining for English, Chinese and Korean.",
+        version=lambda: version("doxa"),
+        exit_on_error=False,
+        print_error=False,
+        suppress_keyboard_interrupt=False,
+        result_action="return_value",
+    )
+    for place, (name, summary) in enumerate(_COMMANDS.items()):
+        app.command(f"doxa.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+    return app
+
+
+def _complain(message: str, status: int) -> int:
+    # A message may quote the user's file, which must not get to steer the terminal.
+    shown = "".join(character if character.isprintable() else " " for character in message)
+    print(f"doxa: {shown}", file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""From tokens to matrices, and statistics of words."""

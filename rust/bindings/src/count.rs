@@ -1,2 +1,157 @@
+//! Tokenizing, phrase matching and n-gram counting.
+
 #[pyo3::pymodule(submodule)]
-pub mod count {}
+pub mod count {
+    use doxa_count::{chunks, ngrams, phrases};
+    use pyo3::prelude::*;
+    use pyo3::pybacked::PyBackedStr;
+    use pyo3::types::{PyBytes, PyString};
+
+    use crate::arrays::{Input, Output, RaggedInput, bounds_array, indices, indices_array};
+    use crate::run::{Run, refusal};
+
+    type Bounds<'py> = Output<'py, isize>;
+    type Indices<'py> = Output<'py, i32>;
+
+    #[pyclass(module = "doxa._core.count")]
+    struct Scanner(chunks::Scanner);
+
+    #[pymethods]
+    impl Scanner {
+        #[new]
+        fn new() -> Self {
+            Self(chunks::Scanner::default())
+        }
+
+        /// Texts come as UTF-8: borrowing a `str` would leave a copy cached inside it for good.
+        fn scan<'py>(
+            &mut self,
+            py: Python<'py>,
+            texts: Vec<Bound<'py, PyBytes>>,
+        ) -> PyResult<Bound<'py, PyString>> {
+            let texts = texts.iter().map(|text| str::from_utf8(text.as_bytes()));
+            let texts: Vec<&str> = texts.collect::<Result<_, _>>().map_err(refusal)?;
+            Ok(PyString::new(py, &py.detach(|| self.0.scan(texts))))
+        }
+
+        fn expand<'py>(
+            &mut self,
+            py: Python<'py>,
+            ids: RaggedInput<'py>,
+            starts: Input<'py, i32>,
+            ends: Input<'py, i32>,
+        ) -> PyResult<(Bounds<'py>, Indices<'py>, Indices<'py>, Indices<'py>)> {
+            let (ids, starts, ends) = (ids.view()?, indices(&starts)?, indices(&ends)?);
+            let tokens = py
+                .detach(|| self.0.expand(ids, starts, ends))
+                .map_err(refusal)?;
+            let [ids, starts, ends] =
+                [tokens.ids, tokens.starts, tokens.ends].map(|array| indices_array(py, array));
+            Ok((bounds_array(py, tokens.bounds), ids, starts, ends))
+        }
+
+        #[getter]
+        fn remembered(&self) -> usize {
+            self.0.remembered()
+        }
+    }
+
+    #[pyclass(frozen, module = "doxa._core.count")]
+    struct PhraseTrie(phrases::Trie);
+
+    #[pymethods]
+    impl PhraseTrie {
+        #[new]
+        fn new(phrases: Vec<PyBackedStr>) -> Self {
+            Self(phrases::Trie::new(phrases.iter().map(AsRef::as_ref)))
+        }
+
+        fn find<'py>(
+            &self,
+            py: Python<'py>,
+            rows: RaggedInput<'py>,
+            spellings: Vec<PyBackedStr>,
+        ) -> PyResult<(Bounds<'py>, Bounds<'py>, Indices<'py>)> {
+            let (rows, spellings) = (
+                rows.view()?,
+                Vec::from_iter(spellings.iter().map(AsRef::as_ref)),
+            );
+            let found = py
+                .detach(|| self.0.find(rows, &spellings))
+                .map_err(refusal)?;
+            Ok((
+                bounds_array(py, found.firsts),
+                bounds_array(py, found.stops),
+                indices_array(py, found.phrases),
+            ))
+        }
+    }
+
+    #[pyfunction]
+    fn discover_ngrams<'py>(
+        py: Python<'py>,
+        rows: RaggedInput<'py>,
+        n_terms: usize,
+        lengths: (usize, usize),
+        documents: (u32, u32),
+        rows_per_document: usize,
+        run: Run,
+    ) -> PyResult<(Indices<'py>, Indices<'py>)> {
+        let rows = rows.view()?;
+        let wanted = ngrams::Wanted {
+            lengths: lengths.0..=lengths.1.max(1),
+            documents: documents.0..=documents.1,
+            rows_per_document,
+        };
+        let (ngrams, frequencies) = run.kernel(py, |control| {
+            ngrams::discover(rows, n_terms, &wanted, control)
+        })?;
+        Ok((indices_array(py, ngrams), indices_array(py, frequencies)))
+    }
+
+    #[pyclass(frozen, module = "doxa._core.count")]
+    struct NgramColumns(ngrams::Columns);
+
+    #[pymethods]
+    impl NgramColumns {
+        #[new]
+        fn new(
+            py: Python<'_>,
+            ngrams: Input<'_, i32>,
+            width: usize,
+            n_terms: usize,
+        ) -> PyResult<Self> {
+            let ngrams = indices(&ngrams)?;
+            py.detach(|| ngrams::Columns::new(ngrams, width, n_terms))
+                .map(Self)
+                .map_err(refusal)
+        }
+
+        fn count<'py>(
+            &self,
+            py: Python<'py>,
+            rows: RaggedInput<'py>,
+            known: Input<'py, i32>,
+            run: Run,
+        ) -> PyResult<(Bounds<'py>, Indices<'py>, Indices<'py>)> {
+            let (rows, known) = (rows.view()?, indices(&known)?);
+            let counts = run.kernel(py, |control| self.0.count(rows, known, control))?;
+            Ok((
+                bounds_array(py, counts.bounds),
+                indices_array(py, counts.columns),
+                indices_array(py, counts.values),
+            ))
+        }
+
+        fn locate<'py>(
+            &self,
+            py: Python<'py>,
+            rows: RaggedInput<'py>,
+            known: Input<'py, i32>,
+        ) -> PyResult<Indices<'py>> {
+            let (rows, known) = (rows.view()?, indices(&known)?);
+            let columns = py.detach(|| self.0.locate(rows, known)).map_err(refusal)?;
+            Ok(indices_array(py, columns))
+        }
+    }
+}

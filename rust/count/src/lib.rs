@@ -3,4 +3,5 @@
 pub mod chunks;
 pub mod cooccurrence;
 pub mod ngrams;
+pub mod phrases;
 pub mod rules;

@@ -1,0 +1,330 @@
+"""Texts to a sparse document-term matrix."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from math import ceil, floor
+from numbers import Integral
+from operator import add
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import normalize as scale_rows
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from doxa._base.arrays import Matrix
+from doxa._base.checks import check_choice, check_integer, check_number, check_texts
+from doxa._base.errors import InputError
+from doxa._base.run import Run, running
+from doxa.features.collocations import find_collocations, join_phrases
+from doxa.features.units import Units, WordRules, WordUnits, character_units, texts_or_tokens
+from doxa.features.vocabulary import GAP, Vocabulary
+from doxa.text.grammar import LANGUAGES, function_words
+from doxa.text.terms import normalize
+from doxa.text.tokenizer import Tokenizer
+from doxa.text.tokens import Tokens
+from doxa.text.user_terms import WordList, read_words
+
+#: Texts, token lists, ready ``Tokens``, or (with ``zones``) a frame or mapping of text columns.
+Documents = Any
+
+_LONGEST_NGRAM = 10
+
+
+class Vectorizer(TransformerMixin, BaseEstimator):
+    """Turn texts or token lists into a SciPy CSR array, with a column for each n-gram.
+
+    Parameters
+    ----------
+    weighting : {"count", "boolean", "tfidf"}, default="count"
+        TF-IDF rows are scaled to unit length.
+    ngram_range : (int, int), default=(1, 1)
+        The shortest and longest n-gram.
+    analyzer : {"word", "char"}, default="word"
+        What the n-grams are made of. Characters need no segmenter, and take no word options.
+    min_df, max_df : int or float, default=1 and 1.0
+        Keep what occurs in this many documents, or (a float) in this share of them.
+    max_features : int, optional
+        Keep only so many columns: those in the most documents.
+    stop_words : {"auto", "en", "zh", "ko"}, list of str or path, optional
+        "auto" joins the three built-in lists, none of which holds a negator.
+    sublinear_tf : bool, default=False
+        For TF-IDF, use 1 + ln(count).
+    idf : {"smooth", "plain"}, default="smooth"
+        ln((1 + N) / (1 + df)) + 1 as in scikit-learn, or ln(N / df).
+    language, terms, punctuation
+        As for ``Tokenizer``.
+    min_length : int, default=1
+        Drop shorter words, except in Chinese and Korean.
+    reduce : {"stem", "lemma"}, optional
+        Reduce English words.
+    mark_negation : bool, default=False
+        Prefix ``NOT_`` to the words between a negator and the next punctuation.
+    phrases : bool, default=False
+        Learn pairs such as "battery life", listed in ``phrases_``, and count each as one word.
+    zones : dict, optional
+        Weights of text columns, such as ``{"title": 2, "body": 1}``. The input is then a frame.
+
+    Examples
+    --------
+    >>> vectorizer = Vectorizer(stop_words="auto")
+    >>> vectorizer.fit_transform(["The fan is loud, so loud", "It isn't loud"]).toarray().tolist()
+    [[1, 0, 2], [0, 1, 1]]
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['fan', "isn't", 'loud']
+    """
+
+    def __init__(
+        self,
+        *,
+        weighting: Literal["count", "boolean", "tfidf"] = "count",
+        ngram_range: tuple[int, int] = (1, 1),
+        analyzer: Literal["word", "char"] = "word",
+        min_df: float = 1,
+        max_df: float = 1.0,
+        max_features: int | None = None,
+        stop_words: WordList | None = None,
+        sublinear_tf: bool = False,
+        idf: Literal["smooth", "plain"] = "smooth",
+        language: str = "auto",
+        terms: WordList | None = None,
+        punctuation: bool = False,
+        min_length: int = 1,
+        reduce: Literal["stem", "lemma"] | None = None,
+        mark_negation: bool = False,
+        phrases: bool = False,
+        zones: Mapping[str, float] | None = None,
+        n_jobs: int | None = -1,
+        progress: bool = False,
+    ) -> None:
+        self.weighting = weighting
+        self.ngram_range = ngram_range
+        self.analyzer = analyzer
+        self.min_df = min_df
+        self.max_df = max_df
+        self.max_features = max_features
+        self.stop_words = stop_words
+        self.sublinear_tf = sublinear_tf
+        self.idf = idf
+        self.language = language
+        self.terms = terms
+        self.punctuation = punctuation
+        self.min_length = min_length
+        self.reduce = reduce
+        self.mark_negation = mark_negation
+        self.phrases = phrases
+        self.zones = zones
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, X: Documents, y: object = None) -> Self:
+        """Learn the columns, and how many documents hold each."""
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Documents, y: object = None) -> Matrix:
+        """Fit and transform, tokenizing once."""
+        return self._weigh(self._fit(X))
+
+    def transform(self, X: Documents) -> Matrix:
+        """A row for each document. What ``fit`` never saw is ignored."""
+        check_is_fitted(self)
+        return self._weigh(self._units(self._rows(X)))
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """The name of each column, in alphabetical order."""
+        check_is_fitted(self)
+        return np.array(self.feature_names(slice(None)), dtype=object)
+
+    def feature_names(self, columns: Any) -> list[str]:
+        """The names of some columns."""
+        return self.columns_.names(columns, " " if self.analyzer == "word" else "")
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """The column of each name. It is built anew on each use, so keep it in a variable."""
+        return {name: column for column, name in enumerate(self.get_feature_names_out())}
+
+    @property
+    def idf_(self) -> NDArray[np.float64]:
+        """The inverse document frequency of each column."""
+        return self._idf(self.document_counts_)
+
+    def keywords(self, X: Documents, n: int = 5) -> list[list[tuple[str, float]]]:
+        """Each document's ``n`` terms of highest TF-IDF, with those weights before scaling."""
+        check_is_fitted(self)
+        n = check_integer("n", n)
+        weights = self._tfidf(reduce(add, self._zone_counts(self._units(self._rows(X)))))
+        rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
+        order = np.lexsort((-weights.data, rows))
+        best = order[np.arange(len(order)) - weights.indptr[rows] < n]
+        keywords: list[list[tuple[str, float]]] = [[] for _ in range(weights.shape[0])]
+        for at, name in zip(best, self.feature_names(weights.indices[best]), strict=True):
+            keywords[rows[at]].append((name, float(weights.data[at])))
+        return keywords
+
+    def locate(self, text: str) -> list[tuple[int, int, int]]:
+        """The column, start and end of each word n-gram that is counted in one text."""
+        check_is_fitted(self)
+        check_choice("analyzer, to locate n-grams,", self.analyzer, ["word"])
+        [tokens] = self._batches([text])
+        words = WordUnits(self.rules_)
+        units = words.collect([tokens])
+        tokens = tokens.keep(words.kept(tokens))
+        columns = self.columns_.locate(*units)
+        return [
+            (int(columns[reach, first]), int(tokens.starts[first]), int(tokens.ends[first + reach]))
+            for first, reach in np.argwhere(columns.T != GAP)
+        ]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _fit(self, X: Documents) -> Units:
+        ngram_range = self._check_parameters()
+        rows = self._rows(X)
+        n_zones = len(self.zones or [None])
+        n_documents = len(rows) // n_zones
+        df_range = (
+            _documents("min_df", self.min_df, n_documents, ceil),
+            _documents("max_df", self.max_df, n_documents, floor),
+        )
+        # Word lists are read now, so that a fitted model does not depend on their files.
+        self.tokenizer_ = Tokenizer(self.language, terms=self.terms)
+        self.rules_ = self._word_rules()
+        self.phrases_: list[str] = []
+        if self.phrases:
+            rows = self._tokens(rows)
+            self.phrases_ = find_collocations(rows, Run())
+        units = self._units(rows)
+        with running("Finding terms", self.n_jobs, self.progress) as run:
+            self.columns_, self.document_counts_ = Vocabulary.discover(
+                *units,
+                run,
+                ngram_range=ngram_range,
+                df_range=df_range,
+                max_features=self.max_features,
+                rows_per_document=n_zones,
+            )
+        if not len(self.columns_):
+            raise InputError(
+                f"no terms are left in {n_documents} documents with min_df={self.min_df} and "
+                f"max_df={self.max_df}: the texts may be empty or hold only stop words"
+            )
+        self.n_documents_ = n_documents
+        return units
+
+    def _check_parameters(self) -> tuple[int, int]:
+        check_choice("weighting", self.weighting, ("count", "boolean", "tfidf"))
+        check_choice("analyzer", self.analyzer, ("word", "char"))
+        check_choice("idf", self.idf, ("smooth", "plain"))
+        check_choice("reduce", self.reduce, (None, "stem", "lemma"))
+        check_integer("min_length", self.min_length)
+        if self.max_features is not None:
+            check_integer("max_features", self.max_features)
+        for zone, weight in (self.zones or {}).items():
+            check_number(f"the weight of zone {zone!r}", weight, at_least=1)
+        word_options = (self.stop_words, self.terms, self.reduce)
+        if self.analyzer == "char" and (
+            self.mark_negation or self.phrases or any(option is not None for option in word_options)
+        ):
+            raise InputError(
+                "stop_words, terms, reduce, mark_negation and phrases need analyzer='word'"
+            )
+        if np.shape(self.ngram_range) != (2,):
+            raise InputError(f"ngram_range must be a pair such as (1, 2), got {self.ngram_range!r}")
+        shortest = check_integer("the start of ngram_range", self.ngram_range[0])
+        return shortest, check_integer(
+            "the end of ngram_range", self.ngram_range[1], at_least=shortest, at_most=_LONGEST_NGRAM
+        )
+
+    def _word_rules(self) -> WordRules:
+        chosen = self.stop_words
+        is_built_in = isinstance(chosen, str)
+        if isinstance(chosen, str):
+            check_choice("stop_words, unless a list or a Path,", chosen, ("auto", *LANGUAGES))
+            stop_words = function_words(
+                "stop_words", *(LANGUAGES if chosen == "auto" else [chosen])
+            )
+        else:
+            stop_words = frozenset(map(normalize, read_words([] if chosen is None else chosen)))
+        return WordRules(
+            sorted(stop_words),
+            not is_built_in,
+            self.punctuation,
+            self.min_length,
+            self.reduce,
+            self.mark_negation,
+        )
+
+    def _rows(self, X: Documents) -> Tokens | list[str]:
+        """The input as tokens or as texts, with the zones of a document next to each other."""
+        if self.zones:
+            names = getattr(X, "columns", X if isinstance(X, Mapping) else ())
+            if missing := [zone for zone in self.zones if zone not in names]:
+                raise InputError(f"zones needs a frame or a dict with the column {missing[0]!r}")
+            columns = [check_texts(X[zone]) for zone in self.zones]
+            if len(set(map(len, columns))) > 1:
+                raise InputError("every zone needs one text for each document")
+            return [text for document in zip(*columns, strict=True) for text in document]
+        return X if isinstance(X, Tokens) else texts_or_tokens(X)
+
+    def _tokens(self, rows: Tokens | list[str]) -> Tokens:
+        return self.tokenizer_.tokenize(rows, n_jobs=self.n_jobs, progress=self.progress)
+
+    def _batches(self, rows: Tokens | list[str]) -> Iterable[Tokens]:
+        if self.phrases_:
+            return [join_phrases(self._tokens(rows), self.phrases_)]
+        if isinstance(rows, Tokens):
+            return [rows]
+        return self.tokenizer_.batches(rows, n_jobs=self.n_jobs, progress=self.progress)
+
+    def _units(self, rows: Tokens | list[str]) -> Units:
+        if self.analyzer == "char":
+            return character_units(rows.texts if isinstance(rows, Tokens) else rows)
+        return WordUnits(self.rules_).collect(self._batches(rows))
+
+    def _zone_counts(self, units: Units, boolean: bool = False) -> list[Matrix]:
+        with running("Counting terms", self.n_jobs, self.progress) as run:
+            counts: Matrix = self.columns_.count(*units, run)
+        if boolean:
+            counts.data.fill(1)
+        if not self.zones:
+            return [counts]
+        weights = list(self.zones.values())
+        return [counts[zone :: len(weights)] * float(weight) for zone, weight in enumerate(weights)]
+
+    def _weigh(self, units: Units) -> Matrix:
+        if self.weighting == "boolean":
+            return reduce(lambda a, b: a.maximum(b), self._zone_counts(units, boolean=True))
+        counts: Matrix = reduce(add, self._zone_counts(units))
+        if self.weighting == "count":
+            return counts
+        weights = self._tfidf(counts)
+        if weights.shape[0]:
+            scale_rows(weights, copy=False)
+        return weights
+
+    def _tfidf(self, counts: Matrix) -> Matrix:
+        tf = 1 + np.log(counts.data, dtype=np.float64) if self.sublinear_tf else counts.data
+        # Whichever is fewer: a logarithm for each column, or one for each entry.
+        if counts.nnz < len(self.columns_):
+            counts.data = tf * self._idf(self.document_counts_[counts.indices])
+        else:
+            counts.data = tf * self.idf_[counts.indices]
+        return counts
+
+    def _idf(self, document_counts: NDArray[np.int32]) -> NDArray[np.float64]:
+        smoothing = int(self.idf == "smooth")
+        return np.log((self.n_documents_ + smoothing) / (document_counts + smoothing)) + smoothing
+
+
+def _documents(name: str, limit: float, n_documents: int, whole: Any) -> int:
+    if isinstance(limit, Integral):
+        return check_integer(name, limit, at_least=0)
+    share = check_number(f"{name}, as a share,", limit, at_least=0, at_most=1)
+    return int(whole(round(share * n_documents, 9)))

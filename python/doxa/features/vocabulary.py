@@ -1,0 +1,101 @@
+"""The columns of a document-term matrix."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import Any, Self
+
+import numpy as np
+
+from doxa._base.arrays import Csr, Indices, Matrix, Ragged
+from doxa._base.run import Run
+from doxa._core import count
+
+#: An unknown term, or the padding after a short n-gram.
+GAP = -1
+ANY_NUMBER = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vocabulary:
+    """Column ``c`` is the n-gram ``ngrams[c]``, a row of positions in the sorted ``terms``.
+
+    Millions of n-grams are never spelled out as strings unless someone asks for their names.
+    """
+
+    terms: list[str]
+    ngrams: Indices
+
+    @classmethod
+    def discover(
+        cls,
+        documents: Ragged,
+        terms: list[str],
+        run: Run,
+        *,
+        ngram_range: tuple[int, int] = (1, 1),
+        df_range: tuple[int, int] = (1, ANY_NUMBER),
+        max_features: int | None = None,
+        rows_per_document: int = 1,
+    ) -> tuple[Self, Indices]:
+        """The n-grams of documents of term ids, and the number of documents that hold each."""
+        ngrams, frequencies = count.discover_ngrams(
+            documents, len(terms), ngram_range, df_range, rows_per_document, run
+        )
+        table = ngrams.reshape(-1, ngram_range[1])
+        is_used = np.zeros(len(terms) + 1, dtype=np.bool_)
+        is_used[ngrams] = True
+        used = sorted(np.flatnonzero(is_used[:GAP]).tolist(), key=terms.__getitem__)
+        ranks = np.full(len(terms) + 1, GAP, dtype=np.int32)
+        ranks[used] = np.arange(len(used))
+        table = ranks[table]
+        order = _lexical_order(table, len(used))
+        if max_features is not None:
+            order = order[np.sort(np.argsort(-frequencies[order], kind="stable")[:max_features])]
+        return cls([terms[term] for term in used], table[order]), frequencies[order]
+
+    def __len__(self) -> int:
+        return len(self.ngrams)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.terms, self.ngrams)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+
+    @cached_property
+    def _columns(self) -> count.NgramColumns:
+        return count.NgramColumns(self.ngrams.ravel(), self.ngrams.shape[1], len(self.terms))
+
+    def encode(self, terms: list[str]) -> Indices:
+        """The position of each term in ``self.terms``, or ``GAP``."""
+        return np.fromiter(map(self._positions.get, terms, repeat(GAP)), dtype=np.int32)
+
+    def count(self, documents: Ragged, terms: list[str], run: Run) -> Matrix:
+        """How often each column occurs in each document of term ids."""
+        bounds, columns, counts = self._columns.count(documents, self.encode(terms), run)
+        return Csr(Ragged(bounds, columns), counts, len(self)).to_scipy()
+
+    def locate(self, documents: Ragged, terms: list[str]) -> Indices:
+        """The column of the n-gram that starts at each token, or ``GAP``: a row for each length."""
+        columns = self._columns.locate(documents, self.encode(terms))
+        return columns.reshape(self.ngrams.shape[1], -1)
+
+    def names(self, columns: Any = slice(None), separator: str = " ") -> list[str]:
+        """The n-grams of some columns, or of all, spelled out."""
+        ngrams = self.ngrams[columns]
+        spelled = np.array([*self.terms, ""], dtype=object)[ngrams[:, 0]]
+        following = np.array([*(separator + term for term in self.terms), ""], dtype=object)
+        for terms in ngrams.T[1:]:
+            spelled += following[terms]
+        return list(spelled)
+
+
+def _lexical_order(table: Indices, n_terms: int) -> Any:
+    if (n_terms + 1) ** table.shape[1] >= 2**63:
+        return np.lexsort(table.T[::-1])
+    # One sort of packed rows is several times quicker than a sort for each column.
+    return np.argsort(np.ravel_multi_index(tuple(table.T + 1), (n_terms + 1,) * table.shape[1]))

@@ -1,0 +1,1 @@
+"""English: data only, since the shared patterns already split it."""

@@ -1,0 +1,1 @@
+"""Korean: word lists, and morphemes by Kiwi."""

@@ -1,0 +1,67 @@
+"""What counts as a token in any language, apart from Chinese words and Korean morphemes."""
+
+import re
+
+from doxa.text.scripts import Script, character_class
+
+_HAN = character_class(Script.HAN)
+_HANGUL = character_class(Script.HANGUL)
+_KANA = character_class(Script.KANA)
+# Korean letters on their own, as in ㅋㅋ and ㅠㅠ.
+JAMO = "\u3131-\u318e"
+
+_LETTER = rf"[^\W_{_HAN}{_HANGUL}{_KANA}{JAMO}]"
+_ACCENT = r"[\u0300-\u036f\u00ad]|&[A-Za-z](?:acute|cedil|circ|grave|tilde|uml);"
+_LETTERS = rf"{_LETTER}++(?:(?:{_ACCENT}){_LETTER}*+)*+"
+_APOSTROPHE = r"(?:['’‘`´＇]|&(?:\#0?39|\#x27|\#8217|apos|rsquo);)"
+_POSSESSIVE = rf"{_APOSTROPHE}[sS](?!{_LETTER})"
+_ENTITY = r"&(?:\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}|amp|apos|[gl]t|quot|[lr][ds]quo|[mn]dash|nbsp);"
+_PICTURE = r"[\u231a-\u23ff\u25a0-\u27bf\u2b05-\u2b55\U0001f000-\U0001faff]"
+_PICTURE_STYLE = r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+"
+
+LINK = r"""
+    (?:https?://|www\.)[!-~]*[A-Za-z0-9/]
+  | [A-Za-z0-9._+-]{1,64}+@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++
+  | @[A-Za-z0-9_]++
+"""
+EMOJI = rf"""
+    [\U0001f1e6-\U0001f1ff]{{2}}                                   # a flag
+  | {_PICTURE}{_PICTURE_STYLE}(?:\u200d{_PICTURE}{_PICTURE_STYLE})*+
+  | (?:>?[:;=]['-]?(?:\)++|\(++|[][/|*DdPpOo])|</?3++|[Tt][_.][Tt]|[Oo][_.][Oo])(?![A-Za-z0-9/])
+  | \^[_.-]*+\^++ | -_++- | >[_.]<
+  | [{JAMO}]++
+"""
+NUMBER = r"\d++(?:[.,:/]\d++)++"
+
+# Runs on chunks that each end in a space. Han is left out: the segmenter takes it.
+TOKEN = re.compile(
+    rf"""(?=[^ {_HAN}])(
+        [A-Za-z]++(?=[ ,!?)"]|\.[ ])                                # most words end here, quickly
+      | [,"()](?=[ A-Za-z]) | \.(?=[ ])                             # and so does most punctuation
+      | {LINK} | {EMOJI} | {NUMBER}
+      | (?:[A-Za-z]\.){{2,8}}(?!{_LETTER})                          # U.S., e.g.
+      | {_LETTERS}(?:(?:-|(?!{_POSSESSIVE}){_APOSTROPHE}){_LETTERS})*+
+      | (?<={_LETTER}){_POSSESSIVE}
+      | [{_HANGUL}]++ | [{_KANA}]++
+      | {_ENTITY}
+      | [!！]++ | [?？]++ | [.。．…]++ | -++ | [~～]++
+      | [\S\n\x85\u2028\u2029]
+    )""",
+    re.VERBOSE,
+)
+
+_BREAKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|table|td|tr|ul"
+_STYLES = "a|b|em|font|i|img|small|span|strong|sub|sup|u"
+_ATTRIBUTES = r"""(?:\s+[\w-]{1,40}=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++))*+"""
+_MARKUP = re.compile(rf"</?(?i:({_BREAKS})|{_STYLES}){_ATTRIBUTES}\s*/?>")
+
+
+def blank_markup(text: str) -> str:
+    """Overwrite HTML tags with white space, so that offsets stay as they were.
+
+    >>> blank_markup("<b>ok</b><br />1 < 2")
+    '   ok    \\n     1 < 2'
+    """
+    if "<" not in text:
+        return text
+    return _MARKUP.sub(lambda tag: ("\n" if tag[1] else "").ljust(len(tag[0])), text)

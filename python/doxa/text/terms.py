@@ -1,0 +1,106 @@
+"""Terms: the one spelling that stands for all the ways to type a word, and their numbers."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+
+from doxa._base.arrays import Indices
+from doxa.text import patterns
+from doxa.text.grammar import function_words
+from doxa.text.ko.morphemes import root
+from doxa.text.zh.words import simplify
+
+NO_TERM = -1
+
+
+class Kind(IntEnum):
+    """What a term is. An affix is a Korean particle or ending, or the English ``'s``."""
+
+    WORD = 0
+    NUMBER = 1
+    EMOJI = 2
+    AFFIX = 3
+    PUNCTUATION = 4
+    LINK = 5
+
+
+_RESPELLINGS = {word.replace("'", ""): word for word in function_words("contractions")}
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("’‘`´", "'")
+    | dict.fromkeys("“”「」『』", '"')
+    | dict.fromkeys("\x85\u2028\u2029", "\n")
+    | {"。": ".", "–": "—"}
+)
+# Skin tones, emoji styles, and what is invisible. The joiner within an emoji stays.
+_IGNORED = re.compile(
+    "[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f\ufeff\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]|^\u200d$"
+)
+_JAMO = re.compile(f"[{patterns.JAMO}]")
+_REPEATS = re.compile(r"(?<=[!?~)(])(?<!\w.)[!?~)(]+$|(?<=\.\.\.)\.+$|(?<=\^\^)\^+$|(?<=<3)3+$")
+_SPECIAL_KINDS = re.compile(
+    rf"""(?P<LINK>{patterns.LINK}) | (?P<EMOJI>{patterns.EMOJI}|xd)
+       | (?P<NUMBER>\d+|{patterns.NUMBER}) | (?P<AFFIX>'s|-[^\W\da-z]+)""",
+    re.VERBOSE,
+)
+
+
+def normalize(word: str) -> str:
+    """Spell a word as the tokenizer would. Word lists go through this too.
+
+    >>> [normalize(word) for word in ["ＵＳＢ", "ISN’T", "isnt", "質量", "깨끗하다", "👍🏽", "!!!"]]
+    ['usb', "isn't", "isn't", '质量', '깨끗', '👍', '!']
+    """
+    if word.isascii() and word.replace("-", "").isalnum():
+        word = word.lower()
+        return _RESPELLINGS.get(word, word)
+    if _JAMO.match(word):
+        # NFKC would turn these into the letters that syllables are built from.
+        return re.sub(r"(.)\1+", r"\1\1", word)
+    word = unicodedata.normalize("NFKC", html.unescape(word).translate(_PLAIN_MARKS))
+    word = _REPEATS.sub("", _IGNORED.sub("", word).strip(" \t").lower())
+    if len(word) > 1 and not word.strip("-"):
+        return "—"
+    return _RESPELLINGS.get(word) or root(simplify(word))
+
+
+def kind_of(term: str) -> Kind:
+    if term.isalpha() and term != "xd" and not "\u3131" <= term[0] <= "\u318e":
+        return Kind.WORD
+    if special := _SPECIAL_KINDS.fullmatch(term):
+        return Kind[str(special.lastgroup)]
+    return Kind.WORD if any(map(str.isalnum, term)) else Kind.PUNCTUATION
+
+
+class Numbering(dict[str, int]):
+    """Numbers terms in order of first use: looking one up adds it."""
+
+    def __init__(self) -> None:
+        self.terms: list[str] = []
+
+    def __missing__(self, term: str) -> int:
+        self[term] = number = len(self.terms)
+        self.terms.append(term)
+        return number
+
+    def numbers(self, terms: Iterable[str]) -> Indices:
+        return np.fromiter(map(self.__getitem__, terms), dtype=np.int32)
+
+
+class Spellings(dict[str, int]):
+    """Maps words as they were typed to the numbers of their terms."""
+
+    def __init__(self, numbering: Numbering) -> None:
+        self._numbering = numbering
+
+    def __missing__(self, word: str) -> int:
+        term = normalize(word)
+        self[word] = number = self._numbering[term] if term else NO_TERM
+        return number
+
+    def numbers(self, words: Iterable[str]) -> Indices:
+        return np.fromiter(map(self.__getitem__, words), dtype=np.int32)

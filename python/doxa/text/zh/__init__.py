@@ -1,0 +1,1 @@
+"""Chinese: word lists, and segmentation by jieba."""
