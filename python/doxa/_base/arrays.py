@@ -77,4 +77,4 @@ def to_csr(matrix: MatrixLike, dtype: DTypeLike) -> Csr:
         rows.sum_duplicates()
     bounds = np.ascontiguousarray(rows.indptr, dtype=np.intp)
     indices = np.ascontiguousarray(rows.indices, dtype=np.int32)
-    return Csr(Ragged(bounds, indices), np.require(rows.data, dtype, "CA"), rows.shape[1])
+    return Csr(Ragged(bounds, indices), np.require(rows.data, dtype, ["C", "A"]), rows.shape[1])
