@@ -1,0 +1,5 @@
+"""Topic models over a documents-by-words matrix."""
+
+from doxa.topics.lda import LDA
+
+__all__ = ["LDA"]

@@ -1,2 +1,142 @@
 #[pyo3::pymodule(submodule)]
-pub mod topics {}
+pub mod topics {
+    use doxa_topics::gibbs::{self, Counts, Schedule, Start};
+    use doxa_topics::{Error, mixture};
+    use numpy::PyArray1;
+    use pyo3::prelude::*;
+
+    use crate::arrays::{CsrInput, Input, Output, bounds_array, indices_array};
+    use crate::run::{Run, refusal};
+
+    type CountsOutput<'py> = (Output<'py, isize>, Output<'py, i32>, Output<'py, i32>);
+
+    fn counts_output(py: Python<'_>, counts: Counts) -> CountsOutput<'_> {
+        (
+            bounds_array(py, counts.bounds),
+            indices_array(py, counts.columns),
+            indices_array(py, counts.counts),
+        )
+    }
+
+    /// `doxa.topics.gibbs.Plan`.
+    #[derive(FromPyObject)]
+    struct Plan<'py> {
+        n_topics: usize,
+        schedule: String,
+        n_shards: Option<usize>,
+        seed: u64,
+        assignments: Input<'py, u16>,
+        sweeps: u64,
+        background: Option<CsrInput<'py, u32>>,
+    }
+
+    #[pyclass(module = "doxa._core.topics")]
+    struct Chain(gibbs::Chain);
+
+    #[pymethods]
+    impl Chain {
+        #[new]
+        fn new(py: Python<'_>, counts: CsrInput<u32>, plan: Plan, run: Run) -> PyResult<Self> {
+            let config = gibbs::Config {
+                n_topics: plan.n_topics,
+                schedule: match plan.schedule.as_str() {
+                    "blocks" => Schedule::Blocks,
+                    "merge" => Schedule::Merge,
+                    "shared" => Schedule::Shared,
+                    other => return Err(refusal(format!("there is no schedule {other:?}"))),
+                },
+                n_shards: plan.n_shards,
+                seed: plan.seed,
+            };
+            let start = Start {
+                assignments: plan.assignments.as_slice()?,
+                sweeps: plan.sweeps,
+                background: plan.background.as_ref().map(CsrInput::view).transpose()?,
+            };
+            let counts = counts.view()?;
+            run.kernel(py, |control| {
+                gibbs::Chain::new(counts, start, config, control)
+            })
+            .map(Self)
+        }
+
+        fn sweep(
+            &mut self,
+            py: Python<'_>,
+            sweeps: usize,
+            alpha: Vec<f32>,
+            eta: f32,
+            run: Run,
+        ) -> PyResult<()> {
+            run.kernel(py, |control| self.0.sweep(sweeps, &alpha, eta, control))
+        }
+
+        fn histograms<'py>(
+            &self,
+            py: Python<'py>,
+            run: Run,
+        ) -> PyResult<(CountsOutput<'py>, CountsOutput<'py>)> {
+            let tally = |_: &_| Ok::<_, Error>(self.0.histograms());
+            let (documents, words) = run.kernel(py, tally)?;
+            Ok((counts_output(py, documents), counts_output(py, words)))
+        }
+
+        fn totals<'py>(&self, py: Python<'py>) -> Output<'py, i32> {
+            PyArray1::from_slice(py, self.0.totals())
+        }
+
+        fn assignments<'py>(&self, py: Python<'py>) -> Output<'py, u16> {
+            PyArray1::from_vec(py, py.detach(|| self.0.assignments()))
+        }
+
+        fn document_counts<'py>(&self, py: Python<'py>) -> CountsOutput<'py> {
+            counts_output(py, py.detach(|| self.0.document_counts()))
+        }
+
+        fn word_counts<'py>(&self, py: Python<'py>) -> CountsOutput<'py> {
+            counts_output(py, py.detach(|| self.0.word_counts()))
+        }
+    }
+
+    /// `doxa.metrics.mixture.Settling`.
+    #[derive(FromPyObject)]
+    struct Settling {
+        variational: bool,
+        tolerance: f32,
+        max_rounds: usize,
+    }
+
+    #[pyfunction]
+    fn fold_in<'py>(
+        py: Python<'py>,
+        counts: CsrInput<f32>,
+        words: Input<f32>,
+        alpha: Vec<f32>,
+        settling: Settling,
+        run: Run,
+    ) -> PyResult<Output<'py, f32>> {
+        let (counts, words) = (counts.view()?, words.as_slice()?);
+        let config = mixture::Config {
+            variational: settling.variational,
+            tolerance: settling.tolerance,
+            max_rounds: settling.max_rounds,
+        };
+        let fold_in = |control: &_| mixture::fold_in(counts, words, &alpha, config, control);
+        Ok(PyArray1::from_vec(py, run.kernel(py, fold_in)?))
+    }
+
+    #[pyfunction]
+    fn expect<'py>(
+        py: Python<'py>,
+        counts: CsrInput<f32>,
+        rows: Input<f32>,
+        columns: Input<f32>,
+        n_topics: usize,
+        run: Run,
+    ) -> PyResult<(Output<'py, f32>, f64)> {
+        let (counts, rows, columns) = (counts.view()?, rows.as_slice()?, columns.as_slice()?);
+        let expect = |control: &_| mixture::expect(counts, rows, columns, n_topics, control);
+        let (expected, log_likelihood) = run.kernel(py, expect)?;
+        Ok((PyArray1::from_vec(py, expected), log_likelihood))
+    }
+}

@@ -1,0 +1,122 @@
+"""Models in which a document is a mixture of distributions over words."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from doxa._base.arrays import Floats, Indices, MatrixLike
+from doxa._base.checks import check_number
+from doxa._base.run import running
+from doxa.metrics.mixture import Settling, fold_in, shares, used_columns
+from doxa.topics.base import TopicModel
+from doxa.topics.checks import check_counts, real_counts
+
+# Sampled counts are sparse and whole; expected counts are dense.
+TopicCounts = csr_array | NDArray[np.float32]
+
+MAX_INFERENCE_ROUNDS = 1000
+
+
+class MixtureModel(TopicModel):
+    """A fitted mixture is its two tables of counts and its priors. The rest follows from them."""
+
+    inference_tol: float
+    n_jobs: int | None
+    progress: bool
+
+    word_counts_: TopicCounts
+    document_counts_: TopicCounts
+    alpha_: Floats
+    eta_: float
+
+    @property
+    def components_(self) -> Floats:
+        """Topics by words, each row summing to 1. Each access builds the table anew."""
+        check_is_fitted(self)
+        return shares(smoothed(self.word_counts_.T, self.eta_))
+
+    @property
+    def document_topics_(self) -> Floats:
+        """The training documents' topic shares, as fitting left them."""
+        check_is_fitted(self)
+        return shares(smoothed(self.document_counts_, self.alpha_))
+
+    @property
+    def labels_(self) -> Indices:
+        """Each training document's main topic, or -1 if it has no words."""
+        return _main_topics(self.document_topics_, self._sizes()[0])
+
+    @property
+    def n_topics_(self) -> int:
+        """The number of topics."""
+        check_is_fitted(self)
+        return len(self.alpha_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_topics_
+
+    def transform(self, X: MatrixLike) -> Floats:
+        """Topic shares of new documents. They use no random draws and do not depend on the batch.
+
+        A document with no words gets the prior's shares.
+        """
+        return shares(smoothed(self._infer(X), self.alpha_))
+
+    def main_topics(self, X: MatrixLike) -> Indices:
+        """Each new document's main topic, or -1 if it has no words."""
+        expected = self._infer(X)
+        return _main_topics(smoothed(expected, self.alpha_), expected.sum(axis=1))
+
+    def _infer(self, X: MatrixLike) -> NDArray[np.float32]:
+        check_is_fitted(self)
+        tolerance = check_number("inference_tol", self.inference_tol, at_least=0)
+        counts, columns = used_columns(real_counts(check_counts(self, X, fitting=False)))
+        settling = Settling(False, tolerance, MAX_INFERENCE_ROUNDS)
+        with running("Inferring topics", self.n_jobs, self.progress) as run:
+            return fold_in(counts, self._word_weights(columns), self.alpha_, settling, run)
+
+    def _word_weights(self, columns: NDArray[np.intp]) -> Floats:
+        """Some columns of ``components_``, transposed, at the cost of those alone."""
+        totals = _sums(self.word_counts_, axis=0) + self.eta_ * self.n_features_in_
+        weights = smoothed(self.word_counts_[columns], self.eta_)
+        weights /= np.where(totals > 0, totals, 1)
+        return weights
+
+    def _topics(self) -> Floats:
+        return self.components_
+
+    def _documents(self) -> Floats:
+        return self.document_topics_
+
+    def _sizes(self) -> tuple[Floats, Floats]:
+        return _sums(self.document_counts_, axis=1), _sums(self.word_counts_, axis=1)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "word_counts_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = True
+        return tags
+
+
+def smoothed(counts: Any, prior: Floats | float) -> Floats:
+    """Sparse or dense counts plus their prior, as a new dense table."""
+    table: Floats = counts.astype(np.float64)
+    if not isinstance(table, np.ndarray):
+        table = table.toarray(order="C")
+    table += prior
+    return table
+
+
+def _sums(counts: TopicCounts, axis: int) -> Floats:
+    return np.asarray(counts.sum(axis=axis, dtype=np.float64))
+
+
+def _main_topics(masses: Floats, lengths: NDArray[Any]) -> Indices:
+    return np.where(lengths > 0, masses.argmax(axis=1), -1).astype(np.int32)

@@ -1,0 +1,15 @@
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Base(#[from] doxa_base::Error),
+    #[error("n_topics must be from 1 to 65,535, got {0}")]
+    Topics(usize),
+    #[error("n_shards must be from 1 to 1,024, got {0}")]
+    Shards(usize),
+    #[error("the sampler takes fewer than 2**31 tokens, got {0}")]
+    Tokens(u64),
+    #[error("a prior must be positive and finite, got {0}")]
+    Prior(f32),
+    #[error("document {0} has a token in a topic that its labels do not allow")]
+    Forbidden(usize),
+}

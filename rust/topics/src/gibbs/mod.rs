@@ -1,0 +1,194 @@
+//! Collapsed Gibbs sampling for LDA (Griffiths & Steyvers 2004).
+//!
+//! Documents are dealt into shards and words are cut into ranges, which makes a grid of tokens.
+//! A sampler redraws one cell; a [`Schedule`] says which cells are redrawn at the same time.
+//! The grid and the random streams depend on the data and the seed, never on the threads.
+
+mod dense;
+mod grid;
+mod schedule;
+mod tally;
+
+use doxa_base::{Control, Csr, check_length, random::Stream};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::lanes::{Table, padded};
+use grid::Shard;
+pub use schedule::Schedule;
+pub use tally::Counts;
+
+const MAX_SHARDS: usize = 1024;
+/// Below this many tokens, approximations would save little and could be felt.
+const ALWAYS_EXACT: usize = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Config {
+    pub n_topics: usize,
+    pub schedule: Schedule,
+    /// One shard makes the chain exact. `None` suits the number to the corpus.
+    pub n_shards: Option<usize>,
+    pub seed: u64,
+}
+
+/// Where a chain starts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Start<'a> {
+    /// Topics of the first tokens, in the order of [`Chain::assignments`]. The rest are random.
+    pub assignments: &'a [u16],
+    /// Sweeps that led to those topics. The random streams go on from there.
+    pub sweeps: u64,
+    /// Words-by-topics counts that belong to no token here: seeds, or another machine's tokens.
+    pub background: Option<Csr<'a, u32>>,
+}
+
+/// The topic of every token, and the counts that follow from them.
+pub struct Chain {
+    config: Config,
+    exact: bool,
+    sweeps: u64,
+    shards: Vec<Shard>,
+    /// Range `i` has the words from `word_bounds[i]` up to `word_bounds[i + 1]`.
+    word_bounds: Vec<usize>,
+    /// Tokens by word and topic.
+    words: Table<i32>,
+    /// Tokens by topic.
+    totals: Vec<i32>,
+}
+
+/// One token. Its document counts from the start of its shard, its word from that of its range.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(2))]
+struct Token {
+    document: u32,
+    word: u32,
+    topic: u16,
+}
+
+/// What stays the same throughout a sweep.
+struct Model<'a> {
+    n_topics: usize,
+    /// Padded with zeros, so that no token is drawn into the padding.
+    alpha: &'a [f32],
+    eta: f32,
+    /// `eta` summed over the vocabulary.
+    eta_sum: f32,
+    exact: bool,
+    control: &'a Control,
+}
+
+/// What a sampler has to itself while it redraws a cell.
+struct Cell<'a> {
+    tokens: &'a mut [Token],
+    words: &'a mut [i32],
+    totals: &'a mut [i32],
+    stream: Stream,
+}
+
+impl Chain {
+    pub fn new(
+        counts: Csr<'_, u32>,
+        start: Start<'_>,
+        config: Config,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        if !(1..=u16::MAX.into()).contains(&config.n_topics) {
+            return Err(Error::Topics(config.n_topics));
+        }
+        if let Some(n_shards) = config.n_shards.filter(|n| !(1..=MAX_SHARDS).contains(n)) {
+            return Err(Error::Shards(n_shards));
+        }
+        let sum = |counts: Csr<'_, u32>| counts.values().iter().map(|&n| u64::from(n)).sum();
+        let n_tokens: u64 = sum(counts);
+        let with_background = n_tokens + start.background.map_or(0, sum);
+        if with_background > i32::MAX as u64 {
+            return Err(Error::Tokens(with_background));
+        }
+
+        let width = padded(config.n_topics);
+        let words = Table::new("the topics' word counts", counts.n_columns(), width)?;
+        let (shards, word_bounds) = grid::lay_out(counts, start, config, control)?;
+        let mut chain = Self {
+            config,
+            exact: config.n_shards == Some(1) || (n_tokens as usize) < ALWAYS_EXACT,
+            sweeps: start.sweeps,
+            shards,
+            word_bounds,
+            words,
+            totals: vec![0; width],
+        };
+        chain.count_words(start.background)?;
+        Ok(chain)
+    }
+
+    /// Redraws every token `sweeps` times. After an error the chain is of no further use.
+    pub fn sweep(
+        &mut self,
+        sweeps: usize,
+        alpha: &[f32],
+        eta: f32,
+        control: &Control,
+    ) -> Result<(), Error> {
+        check_length("alpha", alpha.len(), self.config.n_topics)?;
+        let is_valid = |prior: &&f32| prior.is_finite() && **prior > 0.0;
+        if let Some(&prior) = alpha.iter().chain([&eta]).find(|prior| !is_valid(prior)) {
+            return Err(Error::Prior(prior));
+        }
+        let model = Model {
+            n_topics: self.config.n_topics,
+            alpha: &Table::row(alpha, self.width())?,
+            eta,
+            eta_sum: eta * (self.words.len() / self.width()) as f32,
+            exact: self.exact,
+            control,
+        };
+        control.plan(sweeps);
+        for _ in 0..sweeps {
+            self.sweep_once(&model)?;
+            self.sweeps = self.sweeps.wrapping_add(1);
+            control.advance(1)?;
+        }
+        Ok(())
+    }
+
+    fn width(&self) -> usize {
+        self.totals.len()
+    }
+
+    fn count_words(&mut self, background: Option<Csr<'_, u32>>) -> Result<(), Error> {
+        let width = self.width();
+        if let Some(background) = background {
+            check_length(
+                "the background",
+                background.n_rows(),
+                self.words.len() / width,
+            )?;
+            check_length(
+                "a background row",
+                background.n_columns(),
+                self.config.n_topics,
+            )?;
+            for (word, row) in self.words.chunks_exact_mut(width).enumerate() {
+                let (topics, counts) = background.row(word);
+                for (&topic, &count) in topics.iter().zip(counts) {
+                    row[topic as usize] = count.cast_signed();
+                }
+            }
+        }
+        let ranges = grid::split_words(&mut self.words, &self.word_bounds, width);
+        ranges
+            .into_par_iter()
+            .enumerate()
+            .for_each(|(range, words)| {
+                for token in self.shards.iter().flat_map(|shard| &shard.cells[range]) {
+                    words[token.word as usize * width + token.topic as usize] += 1;
+                }
+            });
+        for row in self.words.chunks_exact(width) {
+            for (total, count) in self.totals.iter_mut().zip(row) {
+                *total += count;
+            }
+        }
+        Ok(())
+    }
+}

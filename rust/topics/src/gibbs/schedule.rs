@@ -1,0 +1,133 @@
+//! Three ways for threads to share the words-by-topics counts during a sweep.
+
+use std::sync::Mutex;
+
+use doxa_base::random::{self, Stream};
+use rayon::prelude::*;
+
+use super::grid::{Shard, split_words};
+use super::{Cell, Chain, Model};
+use crate::Error;
+use crate::lanes::Table;
+
+const UNPOISONED: &str = "a panic ends the sweep";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Schedule {
+    /// The cells of a diagonal share no document and no word, so they run together and only the
+    /// topics' totals are stale (Yan, Xu & Qi 2009).
+    Blocks,
+    /// Each shard draws against its own copy of the counts, and the changes are summed after the
+    /// sweep (Newman et al. 2009).
+    Merge,
+    /// Each shard locks whichever word range is free. Nothing waits for a diagonal to end, and
+    /// the result depends on timing (after Smola & Narayanamurthy 2010).
+    Shared,
+}
+
+impl Chain {
+    pub(super) fn sweep_once(&mut self, model: &Model<'_>) -> Result<(), Error> {
+        let (seed, sweep) = (self.config.seed, self.sweeps);
+        let stream = |shard, range| random::stream(seed, &[sweep, shard as u64, range as u64]);
+        match self.config.schedule {
+            Schedule::Blocks => self.by_diagonals(model, stream),
+            Schedule::Merge => self.on_copies(model, stream),
+            Schedule::Shared => self.under_locks(model, stream),
+        }
+    }
+
+    fn by_diagonals(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
+        let (side, width) = (self.shards.len(), self.width());
+        let mut ranges = split_words(&mut self.words, &self.word_bounds, width);
+        let totals = Mutex::new(&mut self.totals[..]);
+        for diagonal in 0..side {
+            let stale = totals.lock().expect(UNPOISONED).to_vec();
+            let cells = self.shards.par_iter_mut().zip(&mut ranges).enumerate();
+            cells
+                .with_max_len(1)
+                .try_for_each(|(index, (shard, words))| {
+                    let range = (index + diagonal) % side;
+                    shard.redraw(range, words, &stale, &totals, model, stream(index, range))
+                })?;
+            ranges.rotate_left(1);
+        }
+        Ok(())
+    }
+
+    fn on_copies(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
+        let copy = |words: &[i32]| Table::row(words, words.len().max(1));
+        let (stale_words, stale) = (copy(&self.words)?, self.totals.clone());
+        let words = Mutex::new(&mut self.words[..]);
+        let totals = Mutex::new(&mut self.totals[..]);
+        let shards = self.shards.par_iter_mut().enumerate();
+        shards.try_for_each(|(index, shard)| {
+            let mut own = copy(&stale_words)?;
+            shard.redraw(0, &mut own, &stale, &totals, model, stream(index, 0))?;
+            add_changes(&words, &stale_words, &own);
+            Ok(())
+        })
+    }
+
+    fn under_locks(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
+        let (side, width) = (self.shards.len(), self.width());
+        let ranges = split_words(&mut self.words, &self.word_bounds, width);
+        let ranges: Vec<_> = ranges.into_iter().map(Mutex::new).collect();
+        let totals = Mutex::new(&mut self.totals[..]);
+        let shards = self.shards.par_iter_mut().enumerate().with_max_len(1);
+        shards.try_for_each(|(index, shard)| {
+            let mut pending: Vec<usize> = (index..side).chain(0..index).collect();
+            while let Some(&next) = pending.first() {
+                let try_lock = |&range: &usize| Some((range, ranges[range].try_lock().ok()?));
+                let wait = || (next, ranges[next].lock().expect(UNPOISONED));
+                let (range, mut words) = pending.iter().find_map(try_lock).unwrap_or_else(wait);
+                pending.retain(|&other| other != range);
+                let stale = totals.lock().expect(UNPOISONED).to_vec();
+                shard.redraw(
+                    range,
+                    &mut words,
+                    &stale,
+                    &totals,
+                    model,
+                    stream(index, range),
+                )?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Gives the random stream of a shard and a word range.
+trait Streams: Fn(usize, usize) -> Stream + Sync {}
+impl<F: Fn(usize, usize) -> Stream + Sync> Streams for F {}
+
+impl Shard {
+    /// Redraws one cell, starting from `stale` totals, and adds what changed to `totals`.
+    fn redraw(
+        &mut self,
+        range: usize,
+        words: &mut [i32],
+        stale: &[i32],
+        totals: &Mutex<&mut [i32]>,
+        model: &Model<'_>,
+        stream: Stream,
+    ) -> Result<(), Error> {
+        let mut own = Table::row(stale, stale.len())?;
+        let cell = Cell {
+            tokens: &mut self.cells[range],
+            words,
+            totals: &mut own,
+            stream,
+        };
+        self.sampler.redraw(cell, model)?;
+        add_changes(totals, stale, &own);
+        Ok(())
+    }
+}
+
+/// The counts are integers, so the order in which threads arrive cannot change the sum.
+fn add_changes(shared: &Mutex<&mut [i32]>, before: &[i32], after: &[i32]) {
+    let mut shared = shared.lock().expect(UNPOISONED);
+    for ((count, before), after) in shared.iter_mut().zip(before).zip(after) {
+        *count += after - before;
+    }
+}
