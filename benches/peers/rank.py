@@ -36,7 +36,7 @@ def sparse_directed(settings: Settings) -> None:
 @cache
 def _word_graph() -> sparse.csr_array:
     """Words of en-imdb, linked by how much more or less than by chance they share a sentence."""
-    texts = column("en-imdb", sample=25_000)
+    texts = column("en-imdb", sample=12_000)
     sentences = [sentence for text in texts for sentence in text.split(".")]
     present = CountVectorizer(binary=True, min_df=5, stop_words="english").fit_transform(sentences)
     pairs = sparse.triu(present.T @ present, k=1, format="coo")
@@ -119,7 +119,7 @@ def _scipy_decoupled(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
 def _igraph(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
     edges = _doubled(graph).tocoo()
     doubled = igraph.Graph(len(seeds), np.column_stack(edges.coords), directed=True)
-    return np.array(doubled.personalized_pagerank(damping=DAMPING, reset=seeds, weights=edges.data))
+    return np.array(doubled.personalized_pagerank(damping=DAMPING, reset=seeds, weights=edges.data.tolist()))
 
 
 def _scikit_network(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
