@@ -119,7 +119,9 @@ def _scipy_decoupled(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
 def _igraph(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
     edges = _doubled(graph).tocoo()
     doubled = igraph.Graph(len(seeds), np.column_stack(edges.coords), directed=True)
-    return np.array(doubled.personalized_pagerank(damping=DAMPING, reset=seeds, weights=edges.data.tolist()))
+    return np.array(
+        doubled.personalized_pagerank(damping=DAMPING, reset=seeds, weights=edges.data.tolist())
+    )
 
 
 def _scikit_network(graph: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:

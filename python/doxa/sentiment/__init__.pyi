@@ -1,1 +1,2 @@
 from .rank import polarity_rank as polarity_rank
+from .scorer import LexiconScorer as LexiconScorer

@@ -17,7 +17,12 @@ pub mod sentiment {
         n_words: usize,
         window: usize,
         run: Run,
-    ) -> PyResult<(Output<'py, isize>, Output<'py, i32>, Values<'py>, Values<'py>)> {
+    ) -> PyResult<(
+        Output<'py, isize>,
+        Output<'py, i32>,
+        Values<'py>,
+        Values<'py>,
+    )> {
         let (rows, flipped) = (rows.view()?, flipped.as_slice()?);
         let pairs = run.kernel(py, |control| {
             cooccurrence::count_pairs(rows, flipped, n_words, window, control)

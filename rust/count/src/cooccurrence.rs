@@ -57,7 +57,9 @@ pub fn count_pairs(
         }
         scratch[word] = Tally::default();
         let met = (0..).zip(scratch).filter(|(_, tally)| tally.count > 0);
-        Ok(met.map(|(other, tally)| (other, std::mem::take(tally))).collect())
+        Ok(met
+            .map(|(other, tally)| (other, std::mem::take(tally)))
+            .collect())
     };
     let tallies: Vec<Vec<(u32, Tally)>> = occurrences
         .par_iter()
@@ -69,8 +71,12 @@ pub fn count_pairs(
     pairs.bounds.push(0);
     for row in tallies {
         pairs.columns.extend(row.iter().map(|entry| entry.0));
-        pairs.counts.extend(row.iter().map(|entry| entry.1.count as f64));
-        pairs.agreements.extend(row.iter().map(|entry| entry.1.agreement as f64));
+        pairs
+            .counts
+            .extend(row.iter().map(|entry| entry.1.count as f64));
+        pairs
+            .agreements
+            .extend(row.iter().map(|entry| entry.1.agreement as f64));
         pairs.bounds.push(pairs.columns.len());
     }
     Ok(pairs)

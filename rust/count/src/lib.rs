@@ -4,4 +4,3 @@ pub mod chunks;
 pub mod cooccurrence;
 pub mod ngrams;
 pub mod phrases;
-pub mod rules;

@@ -1,0 +1,87 @@
+"""The words behind scores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntFlag, auto
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from doxa._base.arrays import Bounds, Floats, Indices
+from doxa.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Rule(IntFlag):
+    """What happened to a word's score on its way to a contribution."""
+
+    INTENSIFIED = auto()
+    EXCESS = auto()
+    CONFLICT = auto()
+    NEGATED = auto()
+    CONTRAST = auto()
+    CONCESSION = auto()
+    HYPOTHETICAL = auto()
+    WISH = auto()
+    LEARNED = auto()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence:
+    """Scored words and phrases of many texts as flat arrays, in reading order.
+
+    Item ``i`` covers the tokens ``firsts[i]:stops[i]`` and adds ``contributions[i]`` to the raw
+    score of text ``rows[i]``. ``priors[i]`` is its score before the rules in ``rules[i]``.
+    """
+
+    tokens: Tokens
+    firsts: Bounds
+    stops: Bounds
+    priors: Floats
+    contributions: Floats
+    rules: NDArray[np.uint16]
+
+    @property
+    def rows(self) -> Bounds:
+        counts = np.diff(np.searchsorted(self.stops, self.tokens.bounds, "right"))
+        return np.repeat(np.arange(len(self.tokens)), counts)
+
+    @property
+    def starts(self) -> Indices:
+        """Where each item starts in its text, as it was typed."""
+        return self.tokens.starts[self.firsts]
+
+    @property
+    def ends(self) -> Indices:
+        return self.tokens.ends[self.stops - 1]
+
+    def totals(self, values: Floats | None = None) -> Floats:
+        """For each text, the sum of its contributions, or of other values of its items."""
+        weights = self.contributions if values is None else values
+        return np.bincount(self.rows, weights, len(self.tokens)).astype(np.float64)
+
+    def frame(self) -> pd.DataFrame:
+        """A table with a line for each item."""
+        import pandas as pd
+
+        rows, starts, ends, texts = self.rows, self.starts, self.ends, self.tokens.texts
+        places = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        names = {
+            bits: ", ".join(str(rule.name).lower() for rule in Rule(bits))
+            for bits in np.unique(self.rules).tolist()
+        }
+        return pd.DataFrame(
+            {
+                "row": rows,
+                "text": pd.array([texts[row][start:end] for row, start, end in places], object),
+                "start": starts,
+                "end": ends,
+                "prior": self.priors,
+                "contribution": self.contributions,
+                "rules": [names[bits] for bits in self.rules.tolist()],
+            }
+        )
