@@ -11,7 +11,7 @@ pub fn bench(criterion: &mut Criterion) {
     let spell = |words: &[u32]| words.iter().map(|word| format!("{word} ")).collect();
     let texts: Vec<String> = documents.rows().map(spell).collect();
     criterion.bench_function("count/scan", |bencher| {
-        bencher.iter(|| Scanner::default().scan(texts.iter().map(String::as_str)))
+        bencher.iter(|| Scanner::new(b".,").scan(texts.iter().map(String::as_str)))
     });
 
     let wanted = Wanted {

@@ -13,6 +13,7 @@ from .cluster import KMeans as KMeans
 from .cluster import RepeatedBisection as RepeatedBisection
 from .features.selection import ChiSquareSelector as ChiSquareSelector
 from .features.vectorizer import Vectorizer as Vectorizer
+from .features.word_vectors import WordVectors as WordVectors
 from .sentiment import LexiconScorer as LexiconScorer
 from .sentiment import SentimentAnalyzer as SentimentAnalyzer
 from .sentiment import induce_lexicon as induce_lexicon

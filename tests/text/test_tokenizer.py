@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa import InputError, MissingExtraError, Tokenizer
-from doxa.text import batches
+from doxa.text import batches, chunks
 from doxa.text.ko import morphemes
 
 tokenize = Tokenizer()
@@ -133,7 +133,7 @@ def test_batches_and_forgetting_change_nothing(monkeypatch):
     texts = ["The fan is loud.", "", "屏幕很亮 but loud", "배송이 빨라요", "the FAN"] * 3
     whole = tokenize.tokenize(texts)
     monkeypatch.setattr(batches, "_BATCH", 20)
-    monkeypatch.setattr(batches, "_MOST_REMEMBERED_TOKENS", 6)
+    monkeypatch.setattr(chunks, "_MOST_REMEMBERED_TOKENS", 6)
     parts = tokenize.tokenize(texts)
     assert list(parts.lists()) == list(whole.lists())
     assert np.array_equal(parts.starts, whole.starts)

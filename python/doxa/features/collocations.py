@@ -9,7 +9,7 @@ from doxa._base.run import Run
 from doxa.features.vocabulary import GAP, Vocabulary
 from doxa.text.grammar import function_words
 from doxa.text.phrases import PhraseFinder
-from doxa.text.terms import Kind
+from doxa.text.terms import Kind, Numbering
 from doxa.text.tokens import Tokens
 
 _FEWEST_DOCUMENTS = 5
@@ -39,10 +39,11 @@ def find_collocations(tokens: Tokens, run: Run) -> list[str]:
 def join_phrases(tokens: Tokens, phrases: list[str]) -> Tokens:
     """Make one token of each occurrence of a phrase."""
     firsts, stops, found = PhraseFinder(phrases).find(tokens)
-    ids, ends = tokens.ids.copy(), tokens.ends.copy()
-    ids[firsts], ends[firsts] = len(tokens.terms) + found, tokens.ends[stops - 1]
+    numbering = Numbering()
+    ids, ends = numbering.numbers(tokens.terms)[tokens.ids], tokens.ends.copy()
+    ids[firsts], ends[firsts] = numbering.numbers(phrases)[found], tokens.ends[stops - 1]
     depth = np.zeros(len(ids) + 1, dtype=np.int8)
     depth[firsts + 1] += 1
     depth[stops] -= 1
-    joined = replace(tokens, terms=tokens.terms + phrases, ids=ids, ends=ends)
+    joined = replace(tokens, terms=numbering.terms, ids=ids, ends=ends)
     return joined.keep(np.cumsum(depth[:-1], dtype=np.int8) == 0)

@@ -7,17 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doxa._base.arrays import Indices, Mask, Ragged, bounds_of
+from doxa._base.arrays import Mask, Ragged, bounds_of
 from doxa._base.checks import check_texts
 from doxa._base.errors import InputError
 from doxa.text.negation import negated
 from doxa.text.patterns import blank_markup
 from doxa.text.scripts import code_points
-from doxa.text.terms import Kind, Numbering, kind_of, normalize
+from doxa.text.terms import Kind, Numbering, kinds_of, normalize
 from doxa.text.tokens import Tokens
 
 NEGATED = "NOT_"
-_DROPPED = -1
 
 
 class Units(NamedTuple):
@@ -38,18 +37,17 @@ class WordRules:
     reduce: str | None
     mark_negation: bool
 
-    def keeps(self, term: str) -> bool:
-        """Whether a term that is no stop word is wanted."""
-        kind = kind_of(term)
-        if kind == Kind.WORD:
+    def keeps(self, terms: list[str]) -> Mask:
+        """Which terms are wanted, unless they are stop words."""
+        kinds = kinds_of(terms)
+        is_kept: Mask = kinds != Kind.LINK
+        is_kept[kinds == Kind.AFFIX] = self.affixes
+        is_kept[kinds == Kind.PUNCTUATION] = self.punctuation
+        if self.min_length > 1:
             # One Han character or Hangul syllable is a whole word.
-            return len(term) >= self.min_length or term >= "\u3000"
-        is_wanted = {
-            Kind.PUNCTUATION: self.punctuation and term != "\n",
-            Kind.AFFIX: self.affixes,
-            Kind.LINK: False,
-        }
-        return is_wanted.get(kind, True)
+            is_short = [len(term) < self.min_length and term < "\u3000" for term in terms]
+            is_kept[(kinds == Kind.WORD) & np.array(is_short, dtype=np.bool_)] = False
+        return is_kept
 
     def names(self, terms: list[str]) -> list[str]:
         """English words as stems or lemmas. The others come from the tokenizer in base form."""
@@ -74,41 +72,42 @@ class WordUnits:
 
     def __init__(self, rules: WordRules) -> None:
         self._rules = rules
-        self._stop_words = frozenset(rules.stop_words)
-        self._numbering = Numbering()
-        self._units = np.empty(0, dtype=np.int32)
+        self._unwanted = frozenset([*rules.stop_words, "\n"])
+        self._is_kept = np.empty(0, dtype=np.bool_)
+        self._terms: list[str] = []
 
     def collect(self, batches: Iterable[Tokens]) -> Units:
-        lengths, ids = [], bytearray()
+        lengths, buffer = [], bytearray()
         for tokens in batches:
-            units = self.of_tokens(tokens)
-            documents = Ragged(tokens.bounds, units).keep(units != _DROPPED)
+            ids = tokens.ids
+            if self._rules.mark_negation:
+                ids = 2 * ids + negated(tokens.compact())
+            documents = Ragged(tokens.bounds, ids).keep(self.kept(tokens))
             lengths.append(np.diff(documents.bounds))
             # A bytearray grows in place, where joining arrays would hold the corpus twice.
-            ids += documents.values.data
-        bounds = bounds_of(np.concatenate(lengths))
-        return Units(Ragged(bounds, np.frombuffer(ids, dtype=np.int32)), self._numbering.terms)
+            buffer += documents.values.data
+        ids = np.frombuffer(buffer, dtype=np.int32)
+        return self._named(Ragged(bounds_of(np.concatenate(lengths)), ids))
 
     def kept(self, tokens: Tokens) -> Mask:
         """Which tokens become units."""
-        return np.not_equal(self.of_tokens(tokens), _DROPPED)
+        new_terms = tokens.terms[len(self._is_kept) :]
+        is_unwanted = np.fromiter(map(self._unwanted.__contains__, new_terms), dtype=np.bool_)
+        self._is_kept = np.append(self._is_kept, self._rules.keeps(new_terms) & ~is_unwanted)
+        self._terms = tokens.terms
+        return self._is_kept.take(tokens.ids)
 
-    def of_tokens(self, tokens: Tokens) -> Indices:
-        new_terms = tokens.terms[len(self._units) :]
-        is_kept = [term not in self._stop_words and self._rules.keeps(term) for term in new_terms]
-        new_units = np.full(len(new_terms), _DROPPED, dtype=np.int32)
-        kept_terms = [term for term, keep in zip(new_terms, is_kept, strict=True) if keep]
-        new_units[np.array(is_kept, dtype=np.bool_)] = self._numbering.numbers(
-            self._rules.names(kept_terms)
-        )
-        self._units = np.concatenate([self._units, new_units])
-        units = self._units.take(tokens.ids)
+    def _named(self, documents: Ragged) -> Units:
+        names = self._rules.names(self._terms)
         if self._rules.mark_negation:
-            at = negated(tokens.compact()) & (units != _DROPPED)
-            plain, inverse = np.unique(units[at], return_inverse=True)
-            names = [NEGATED + self._numbering.terms[unit] for unit in plain.tolist()]
-            units[at] = self._numbering.numbers(names)[inverse]
-        return units
+            names = [prefix + name for name in names for prefix in ("", NEGATED)]
+        if names is self._terms:
+            return Units(documents, names)
+        # Several terms may now have one name.
+        numbering = Numbering()
+        return Units(
+            Ragged(documents.bounds, numbering.numbers(names)[documents.values]), numbering.terms
+        )
 
 
 def character_units(texts: Sequence[str]) -> Units:

@@ -1,25 +1,22 @@
-"""Tokenizes a corpus a batch at a time, running the rules once for each distinct chunk of text."""
+"""Tokenizes a corpus a batch at a time: markup, the user's terms, chunks, then Korean."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from doxa._base.arrays import Indices, Ragged, bounds_of
 from doxa._base.errors import InputError
 from doxa._base.run import Run
-from doxa._core import count
 from doxa.text import patterns
+from doxa.text.chunks import ChunkRules, Memo
 from doxa.text.ko.morphemes import find_morphemes
-from doxa.text.scripts import Script, code_points, scripts_of
-from doxa.text.terms import NO_TERM, Numbering, Spellings
+from doxa.text.scripts import Script
+from doxa.text.terms import Numbering, normalize
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import find_terms
-from doxa.text.zh.words import find_words
 
 LONGEST_TEXT = 10_000_000
 # Characters. Small batches bound the temporary lists, and keep Ctrl-C and progress bars lively.
-_BATCH = 500_000
-_MOST_REMEMBERED_TOKENS = 4_000_000
+_BATCH = 400_000
 
 # The row, term, start and end of a token found apart from the others.
 _Found = tuple[int, int, int, int]
@@ -34,9 +31,8 @@ class BatchTokenizer:
         self._language = language
         self._user_terms = tuple(user_terms)
         self._analyze_korean = analyze_korean and language in ("auto", "ko")
-        self._spellings = Spellings(self.numbering)
-        self._scanner = count.Scanner()
-        self._has_seen_hangul = False
+        self._rules = ChunkRules(self.numbering)
+        self._memo = Memo(patterns.CLOSERS)
 
     def batches(self, texts: list[str], run: Run) -> Iterator[Tokens]:
         """At least one batch, in order. Their ``terms`` is one list, which grows."""
@@ -60,47 +56,23 @@ class BatchTokenizer:
         found: list[_Found] = []
         if self._user_terms:
             plain = [self._lift_user_terms(row, text, found) for row, text in enumerate(plain)]
-        if self._scanner.remembered > _MOST_REMEMBERED_TOKENS:
-            self._scanner = count.Scanner()
         # "replace" writes one "?" for a lone surrogate, so offsets hold.
         encoded = [text.encode("utf-8", "replace") for text in plain]
-        bounds, ids, starts, ends = self._scanner.expand(*self._split(self._scanner.scan(encoded)))
+        bounds, ids, starts, ends = self._memo.apply(self._rules.split, encoded)
         tokens = Tokens(
             texts, self.numbering.terms, ids, starts, ends, bounds, self._language, self.korean_tags
         )
-        if self._analyze_korean and self._has_seen_hangul:
+        if self._analyze_korean and self._rules.has_seen_hangul:
             tokens = self._lift_morphemes(tokens, encoded, found, run)
         return tokens.add(*np.array(found, dtype=np.int32).T) if found else tokens
-
-    def _split(self, chunks: str) -> tuple[Ragged, Indices, Indices]:
-        """The tokens of chunks that each end in a space, with offsets within their chunk."""
-        parts = patterns.TOKEN.split(chunks)
-        edges = bounds_of(np.fromiter(map(len, parts), dtype=np.intp, count=len(parts)))
-        ids, starts, ends = self._spellings.numbers(parts[1::2]), edges[1:-1:2], edges[2::2]
-        codes = code_points(chunks)
-        if not chunks.isascii():
-            self._has_seen_hangul |= bool((scripts_of(codes) == Script.HANGUL).any())
-            words, word_starts, word_ends = find_words(codes)
-            ids = np.concatenate([ids, self.numbering.numbers(words)])
-            starts, ends = np.concatenate([starts, word_starts]), np.concatenate([ends, word_ends])
-        order = np.argsort(starts, kind="stable")
-        order = order[ids[order] != NO_TERM]
-        chunk_bounds = np.append(0, np.flatnonzero(codes == ord(" ")) + 1)
-        table = Ragged(np.searchsorted(starts[order], chunk_bounds), ids[order])
-        origins = chunk_bounds[table.row_numbers()]
-        return (
-            table,
-            (starts[order] - origins).astype(np.int32),
-            (ends[order] - origins).astype(np.int32),
-        )
 
     def _lift_user_terms(self, row: int, text: str, found: list[_Found]) -> str:
         """Record the user's terms, and blank them out so that no rule splits them."""
         pieces, done = [], 0
         for match in find_terms(text, self._user_terms):
             start, end = match.span()
-            if (term := self._spellings[" ".join(match[0].split())]) != NO_TERM:
-                found.append((row, term, start, end))
+            if term := normalize(" ".join(match[0].split())):
+                found.append((row, self.numbering[term], start, end))
             # Kiwi needs a word here to read the particle that follows; the rules skip this one.
             pieces += [text[done:start], "\u2060" * (end - start)]
             done = end

@@ -51,4 +51,5 @@ def detect_languages(tokens: Tokens) -> NDArray[np.str_]:
         "zh": han * ~is_japanese * _EASTERN_WEIGHT,
         "other": other + latin * is_foreign + (kana + han) * is_japanese * _EASTERN_WEIGHT,
     }
-    return np.take(list(votes), np.argmax(list(votes.values()), axis=0))
+    languages: NDArray[np.str_] = np.array(list(votes))[np.argmax(list(votes.values()), axis=0)]
+    return languages

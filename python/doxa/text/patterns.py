@@ -4,13 +4,12 @@ import re
 
 from doxa.text.scripts import Script, character_class
 
-_HAN = character_class(Script.HAN)
 _HANGUL = character_class(Script.HANGUL)
 _KANA = character_class(Script.KANA)
 # Korean letters on their own, as in ㅋㅋ and ㅠㅠ.
 JAMO = "\u3131-\u318e"
 
-_LETTER = rf"[^\W_{_HAN}{_HANGUL}{_KANA}{JAMO}]"
+_LETTER = rf"[^\W_{_HANGUL}{_KANA}{JAMO}]"
 _ACCENT = r"[\u0300-\u036f\u00ad]|&[A-Za-z](?:acute|cedil|circ|grave|tilde|uml);"
 _LETTERS = rf"{_LETTER}++(?:(?:{_ACCENT}){_LETTER}*+)*+"
 _APOSTROPHE = r"(?:['’‘`´＇]|&(?:\#0?39|\#x27|\#8217|apos|rsquo);)"
@@ -33,11 +32,11 @@ EMOJI = rf"""
 """
 NUMBER = r"\d++(?:[.,:/]\d++)++"
 
-# Runs on chunks that each end in a space. Han is left out: the segmenter takes it.
+# Runs on chunks that each end in a space, and from which Han has been taken out.
 TOKEN = re.compile(
-    rf"""(?=[^ {_HAN}])(
+    rf"""(?=[^ ])(
         [A-Za-z]++(?=[ ,!?)"]|\.[ ])                                # most words end here, quickly
-      | [,"()](?=[ A-Za-z]) | \.(?=[ ])                             # and so does most punctuation
+      | [,"()，、] | [.。](?=[ ])                                   # and so does most punctuation
       | {LINK} | {EMOJI} | {NUMBER}
       | (?:[A-Za-z]\.){{2,8}}(?!{_LETTER})                          # U.S., e.g.
       | {_LETTERS}(?:(?:-|(?!{_POSSESSIVE}){_APOSTROPHE}){_LETTERS})*+
@@ -49,6 +48,10 @@ TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+
+# After ASCII letters and before a space, `TOKEN` always makes each of these a token. Cutting them
+# off beforehand leaves a third fewer distinct chunks.
+CLOSERS = b',.!?)":;'
 
 _BREAKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|table|td|tr|ul"
 _STYLES = "a|b|em|font|i|img|small|span|strong|sub|sup|u"
@@ -64,4 +67,6 @@ def blank_markup(text: str) -> str:
     """
     if "<" not in text:
         return text
+    # By far the commonest tag, and ten times quicker this way.
+    text = text.replace("<br />", "\n     ")
     return _MARKUP.sub(lambda tag: ("\n" if tag[1] else "").ljust(len(tag[0])), text)

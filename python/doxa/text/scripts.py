@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +49,10 @@ def _script_table() -> NDArray[np.uint8]:
 def code_points(text: str) -> Indices:
     """One number a character."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.int32)
+
+
+def from_code_points(codes: NDArray[np.integer[Any]]) -> str:
+    return codes.astype("<i4", copy=False).tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def scripts_of(codes: Indices) -> NDArray[np.uint8]:

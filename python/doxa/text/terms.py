@@ -5,16 +5,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import count, filterfalse, repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doxa._base.arrays import Indices
 from doxa.text import patterns
 from doxa.text.grammar import function_words
 from doxa.text.ko.morphemes import root
 from doxa.text.zh.words import simplify
-
-NO_TERM = -1
 
 
 class Kind(IntEnum):
@@ -42,6 +42,9 @@ _IGNORED = re.compile(
 )
 _JAMO = re.compile(f"[{patterns.JAMO}]")
 _REPEATS = re.compile(r"(?<=[!?~)(])(?<!\w.)[!?~)(]+$|(?<=\.\.\.)\.+$|(?<=\^\^)\^+$|(?<=<3)3+$")
+# Quick tests that settle most words: nothing to normalize, and of no special kind.
+_IS_PLAIN = re.compile("[a-z0-9][-'a-z0-9]*+").fullmatch
+_IS_WORD = re.compile("(?!xd$)[a-z][-'a-z]*+|[一-鿿가-힣]++").fullmatch
 _SPECIAL_KINDS = re.compile(
     rf"""(?P<LINK>{patterns.LINK}) | (?P<EMOJI>{patterns.EMOJI}|xd)
        | (?P<NUMBER>\d+|{patterns.NUMBER}) | (?P<AFFIX>'s|-[^\W\da-z]+)""",
@@ -68,9 +71,21 @@ def normalize(word: str) -> str:
     return _RESPELLINGS.get(word) or root(simplify(word))
 
 
-def kind_of(term: str) -> Kind:
-    if term.isalpha() and term != "xd" and not "\u3131" <= term[0] <= "\u318e":
-        return Kind.WORD
+def normalize_all(words: list[str]) -> list[str]:
+    """The same for many words, of which most need no change and so run no Python code."""
+    changes = _RESPELLINGS | {word: normalize(word) for word in filterfalse(_IS_PLAIN, words)}
+    return list(map(changes.get, words, words))
+
+
+def kinds_of(terms: list[str]) -> NDArray[np.uint8]:
+    """The ``Kind`` of each term."""
+    kinds = {term: _kind(term) for term in filterfalse(_IS_WORD, terms)}
+    return np.fromiter(
+        map(kinds.get, terms, repeat(int(Kind.WORD))), dtype=np.uint8, count=len(terms)
+    )
+
+
+def _kind(term: str) -> Kind:
     if special := _SPECIAL_KINDS.fullmatch(term):
         return Kind[str(special.lastgroup)]
     return Kind.WORD if any(map(str.isalnum, term)) else Kind.PUNCTUATION
@@ -88,19 +103,8 @@ class Numbering(dict[str, int]):
         return number
 
     def numbers(self, terms: Iterable[str]) -> Indices:
-        return np.fromiter(map(self.__getitem__, terms), dtype=np.int32)
-
-
-class Spellings(dict[str, int]):
-    """Maps words as they were typed to the numbers of their terms."""
-
-    def __init__(self, numbering: Numbering) -> None:
-        self._numbering = numbering
-
-    def __missing__(self, word: str) -> int:
-        term = normalize(word)
-        self[word] = number = self._numbering[term] if term else NO_TERM
-        return number
-
-    def numbers(self, words: Iterable[str]) -> Indices:
-        return np.fromiter(map(self.__getitem__, words), dtype=np.int32)
+        terms = list(terms)
+        new = dict.fromkeys(filterfalse(self.__contains__, terms))
+        self.update(zip(new, count(len(self.terms))))
+        self.terms.extend(new)
+        return np.fromiter(map(self.__getitem__, terms), dtype=np.int32, count=len(terms))

@@ -14,7 +14,7 @@ from doxa._base.arrays import Bounds, Indices, Mask, Ragged, bounds_of
 from doxa.text.clauses import clause_bounds, sentence_bounds
 from doxa.text.languages import detect_languages
 from doxa.text.scripts import code_points, scripts_of
-from doxa.text.terms import Kind, kind_of
+from doxa.text.terms import Kind, kinds_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +57,7 @@ class Tokens:
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
         """The ``Kind`` of each term."""
-        return np.fromiter(map(kind_of, self.terms), dtype=np.uint8, count=len(self.terms))
+        return kinds_of(self.terms)
 
     @cached_property
     def scripts(self) -> NDArray[np.uint8]:

@@ -19,8 +19,8 @@ pub mod count {
     #[pymethods]
     impl Scanner {
         #[new]
-        fn new() -> Self {
-            Self(chunks::Scanner::default())
+        fn new(closers: &[u8]) -> Self {
+            Self(chunks::Scanner::new(closers))
         }
 
         /// Texts come as UTF-8: borrowing a `str` would leave a copy cached inside it for good.

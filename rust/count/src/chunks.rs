@@ -5,8 +5,11 @@
 //! new chunks, and [`Scanner::expand`] takes their tokens and copies them to every occurrence.
 //! Offsets count characters, as Python's do.
 
+use std::ops::Range;
+
 use doxa_base::{Error, Ragged, check_length};
-use hashbrown::HashMap;
+
+use crate::interner::Interner;
 
 /// Tokens as parallel arrays, in rows: one row a text, or one row a chunk.
 #[derive(Debug, Default, PartialEq)]
@@ -25,61 +28,66 @@ struct Piece {
     end: u32,
 }
 
-/// A chunk within its text.
-struct Occurrence {
-    chunk: u32,
-    start: u32,
-}
-
 /// Remembers chunks and their tokens from one batch of texts to the next.
+///
+/// The tables outgrow the cache. So every pass that looks them up does nothing else, and the
+/// processor can wait for many lookups at once.
 #[derive(Default)]
 pub struct Scanner {
+    /// A bit for each ASCII mark that is cut off the end of a word.
+    closers: u128,
     chunks: Interner,
-    /// Chunk `i` has the tokens `pieces[piece_spans[i].0..piece_spans[i].1]`.
-    piece_spans: Vec<(u32, u32)>,
+    /// The tokens of each chunk, as a range of `pieces`.
+    piece_ranges: Vec<Range<u32>>,
     pieces: Vec<Piece>,
-    occurrences: Vec<Occurrence>,
-    text_ends: Vec<usize>,
+    /// The last batch: the chunk and the offset of each occurrence, and where each text's stop.
+    occurrences: Vec<u32>,
+    offsets: Vec<u32>,
+    text_stops: Vec<usize>,
 }
 
 impl Scanner {
+    /// One of the ASCII `closers`, at the end of a chunk of ASCII letters, is a chunk of its own.
+    pub fn new(closers: &[u8]) -> Self {
+        let closers = closers
+            .iter()
+            .fold(0, |bits, &mark| bits | 1u128.unbounded_shl(mark.into()));
+        Self {
+            closers,
+            ..Self::default()
+        }
+    }
+
     /// Reads a batch. Returns the chunks never seen before, each followed by a space.
     pub fn scan<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> String {
-        let mut unseen = String::new();
+        let (mut unseen, mut spans) = (String::new(), Vec::new());
         self.occurrences.clear();
-        self.text_ends.clear();
+        self.offsets.clear();
+        self.text_stops.clear();
         for text in texts {
-            self.scan_text(text, &mut unseen);
-            self.text_ends.push(self.occurrences.len());
+            find_chunks(text.as_bytes(), self.closers, &mut spans);
+            self.record_offsets(text, &spans);
+            self.chunks
+                .intern(text.as_bytes(), &spans, &mut self.occurrences, |span| {
+                    unseen.push_str(&text[span]);
+                    unseen.push(' ');
+                });
+            self.text_stops.push(self.occurrences.len());
         }
         unseen
     }
 
-    fn scan_text(&mut self, text: &str, unseen: &mut String) {
-        let (bytes, is_ascii) = (text.as_bytes(), text.is_ascii());
-        // `surplus` is how far the byte offset has run ahead of the character offset.
-        let (mut start, mut surplus) = (0, 0);
-        while let Some(&first) = bytes.get(start) {
-            if is_space(first) && first != b'\n' {
-                start += 1;
-                continue;
-            }
-            let length = chunk_length(&bytes[start..]).max(1);
-            let known = self.chunks.len();
-            let chunk = self.chunks.intern(&bytes[start..], length);
-            if chunk == known {
-                unseen.push_str(&text[start..start + length]);
-                unseen.push(' ');
-            }
-            self.occurrences.push(Occurrence {
-                chunk,
-                start: (start - surplus) as u32,
-            });
+    fn record_offsets(&mut self, text: &str, spans: &[Range<usize>]) {
+        let is_ascii = text.is_ascii();
+        // How far the byte offset has run ahead of the character offset.
+        let mut surplus = 0;
+        self.offsets.extend(spans.iter().map(|span| {
+            let offset = span.start - surplus;
             if !is_ascii {
-                surplus += length - text[start..start + length].chars().count();
+                surplus += span.len() - text[span.clone()].chars().count();
             }
-            start += length;
-        }
+            offset as u32
+        }));
     }
 
     /// Takes the tokens of the chunks that `scan` returned, and returns those of its texts.
@@ -90,30 +98,33 @@ impl Scanner {
         ends: &[u32],
     ) -> Result<Tokens, Error> {
         self.learn(ids, starts, ends)?;
-        let mut tokens = Tokens {
-            bounds: vec![0],
-            ..Tokens::default()
-        };
-        let mut first = 0;
-        for &last in &self.text_ends {
-            for occurrence in &self.occurrences[first..last] {
-                let (from, to) = self.piece_spans[occurrence.chunk as usize];
-                for piece in &self.pieces[from as usize..to as usize] {
-                    tokens.ids.push(piece.id);
-                    tokens
-                        .starts
-                        .push(occurrence.start.wrapping_add(piece.start));
-                    tokens.ends.push(occurrence.start.wrapping_add(piece.end));
-                }
+        let range_of = |&chunk: &u32| self.piece_ranges[chunk as usize].clone();
+        let ranges: Vec<Range<u32>> = self.occurrences.iter().map(range_of).collect();
+        // For each token, its piece and the offset of its chunk.
+        let mut places = Vec::with_capacity(ranges.iter().map(Range::len).sum());
+        let (mut bounds, mut first) = (vec![0], 0);
+        for &stop in &self.text_stops {
+            for (range, &offset) in ranges[first..stop].iter().zip(&self.offsets[first..]) {
+                range.clone().for_each(|piece| places.push((piece, offset)));
             }
-            tokens.bounds.push(tokens.ids.len());
-            first = last;
+            bounds.push(places.len());
+            first = stop;
         }
-        Ok(tokens)
+        let placed = places.iter().map(|&(piece, offset)| {
+            let Piece { id, start, end } = self.pieces[piece as usize];
+            (id, offset.wrapping_add(start), offset.wrapping_add(end))
+        });
+        let (ids, starts, ends) = placed.collect();
+        Ok(Tokens {
+            bounds,
+            ids,
+            starts,
+            ends,
+        })
     }
 
     fn learn(&mut self, ids: Ragged<u32>, starts: &[u32], ends: &[u32]) -> Result<(), Error> {
-        let unseen = self.chunks.len() as usize - self.piece_spans.len();
+        let unseen = self.chunks.len() - self.piece_ranges.len();
         check_length("the table of chunks", ids.n_rows(), unseen)?;
         check_length("the array of starts", starts.len(), ids.values().len())?;
         check_length("the array of ends", ends.len(), ids.values().len())?;
@@ -125,7 +136,7 @@ impl Scanner {
                 end: ends[at],
             };
             self.pieces.extend(ids.span(row).map(piece));
-            self.piece_spans.push((first, self.pieces.len() as u32));
+            self.piece_ranges.push(first..self.pieces.len() as u32);
         }
         Ok(())
     }
@@ -133,6 +144,31 @@ impl Scanner {
     /// How many tokens are remembered, so that the caller can bound memory by starting afresh.
     pub fn remembered(&self) -> usize {
         self.pieces.len()
+    }
+}
+
+/// Fills `spans` with the byte ranges of the chunks.
+fn find_chunks(bytes: &[u8], closers: u128, spans: &mut Vec<Range<usize>>) {
+    spans.clear();
+    let mut start = 0;
+    while let Some(&first) = bytes.get(start) {
+        if !is_space(first) {
+            let end = start + chunk_length(&bytes[start..]);
+            if let [letters @ .., last] = &bytes[start..end]
+                && closers.unbounded_shr((*last).into()) & 1 == 1
+                && !letters.is_empty()
+                && letters.iter().all(u8::is_ascii_alphabetic)
+            {
+                spans.push(start..end - 1);
+                start = end - 1;
+            }
+            spans.push(start..end);
+            start = end;
+        }
+        if bytes.get(start) == Some(&b'\n') {
+            spans.push(start..start + 1);
+        }
+        start += 1;
     }
 }
 
@@ -157,39 +193,6 @@ fn chunk_length(bytes: &[u8]) -> usize {
     8 * words.len() + tail.iter().take_while(|&&byte| !is_space(byte)).count()
 }
 
-/// Numbers chunks in order of arrival. Short ones are their own key, so that finding one
-/// compares two integers and follows no pointer.
-#[derive(Default)]
-struct Interner {
-    short: HashMap<(u64, u64), u32>,
-    long: HashMap<Vec<u8>, u32>,
-}
-
-impl Interner {
-    fn len(&self) -> u32 {
-        (self.short.len() + self.long.len()) as u32
-    }
-
-    /// The number of the chunk `rest[..length]`.
-    #[inline]
-    fn intern(&mut self, rest: &[u8], length: usize) -> u32 {
-        let next = self.len();
-        if length > 16 {
-            return *self.long.entry_ref(&rest[..length]).or_insert(next);
-        }
-        let window = rest.first_chunk::<16>().copied().unwrap_or_else(|| {
-            let mut padded = [0; 16];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        });
-        let key = u128::from_le_bytes(window) & (u128::MAX >> (128 - 8 * length));
-        *self
-            .short
-            .entry((key as u64, (key >> 64) as u64))
-            .or_insert(next)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -201,6 +204,14 @@ mod tests {
         let unseen = scanner.scan([&*format!("ab  {long}\tab\r\nabc {long}"), "", "ab"]);
         assert_eq!(unseen, format!("ab {long} \n abc "));
         assert_eq!(scanner.scan(["abc sixteen--letters"]), "sixteen--letters ");
+    }
+
+    #[test]
+    fn a_closer_is_cut_off_letters_only() {
+        assert_eq!(
+            Scanner::new(b".").scan(["ab. u.s. . 1. ab!"]),
+            "ab . u.s. 1. ab! "
+        );
     }
 
     #[test]

@@ -2,5 +2,6 @@
 
 pub mod chunks;
 pub mod cooccurrence;
+mod interner;
 pub mod ngrams;
 pub mod phrases;

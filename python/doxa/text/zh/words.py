@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from doxa._base.arrays import Indices, bounds_of
-from doxa.text.scripts import Script, code_points, scripts_of
+from doxa._base.arrays import Indices
+from doxa.text.scripts import Script, code_points, from_code_points, scripts_of
 
 
 @cache
@@ -48,20 +48,11 @@ def jieba() -> Any:
     return segmenter
 
 
-def find_words(codes: Indices) -> tuple[list[str], Indices, Indices]:
-    """The simplified words in a text's runs of Han characters, with their starts and ends."""
-    is_han = scripts_of(codes) == Script.HAN
-    # jieba gets the runs alone, each followed by a line break.
-    kept = np.flatnonzero(is_han | np.roll(is_han, 1)).astype(np.int32)
-    if len(kept) == 0:
-        return [], kept, kept
-    runs = np.where(is_han[kept], codes[kept], ord("\n"))
-    table = np.bincount(runs).astype(np.int32)
+def segment(codes: Indices) -> list[str]:
+    """The simplified words of Han characters, given as code points. A space is a word too."""
+    table = np.bincount(codes).astype(np.int32)
     used = np.flatnonzero(table)
-    table[used] = code_points(simplify("".join(map(chr, used.tolist()))))
+    table[used] = code_points(simplify(from_code_points(used)))
     # Guessing unknown words glues adverbs to adjectives (很差), which hides both from the rules.
-    words = jieba().cut(table[runs].tobytes().decode("utf-32-le"), False)
-    bounds = bounds_of(np.fromiter(map(len, words), dtype=np.intp, count=len(words)))
-    firsts, lasts = kept[bounds[:-1]], kept[bounds[1:] - 1]
-    is_word = is_han[firsts]
-    return [word for word in words if word != "\n"], firsts[is_word], lasts[is_word] + 1
+    words: list[str] = jieba().cut(from_code_points(table[codes]), False)
+    return words
