@@ -1,0 +1,1 @@
+"""Plain tables in, one offline HTML file out."""
