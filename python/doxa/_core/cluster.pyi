@@ -1,0 +1,27 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from doxa._base.arrays import Csr, Floats, Indices
+from doxa._base.run import Run
+
+__all__ = ["bisect", "kmeans"]
+
+def kmeans(
+    matrix: Csr | NDArray[np.float32],
+    clusters: int,
+    cosine: bool,
+    starts: int,
+    max_sweeps: int,
+    seed: int,
+    run: Run,
+) -> tuple[Indices, Floats, int]: ...
+def bisect(
+    matrix: Csr | NDArray[np.float32],
+    clusters: int | None,
+    min_gain: float | None,
+    rule: str,
+    starts: int,
+    refine: bool,
+    seed: int,
+    run: Run,
+) -> tuple[tuple[Indices, Floats, int], list[tuple[int, float]]]: ...

@@ -1,2 +1,127 @@
 #[pyo3::pymodule(submodule)]
-pub mod cluster {}
+pub mod cluster {
+    use doxa_cluster::{
+        BisectionConfig, Clustering, Error, KMeansConfig, Matrix, Metric, SplitRule,
+    };
+    use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+    use pyo3::prelude::*;
+
+    use crate::arrays::{CsrInput, Output, indices_array};
+    use crate::run::{Run, refusal};
+
+    pyo3::import_exception!(doxa.cluster.base, TooFewPointsError);
+
+    #[derive(FromPyObject)]
+    enum MatrixInput<'py> {
+        Dense(PyReadonlyArray2<'py, f32>),
+        Sparse(CsrInput<'py, f32>),
+    }
+
+    impl MatrixInput<'_> {
+        fn view(&self) -> PyResult<Matrix<'_>> {
+            match self {
+                Self::Sparse(matrix) => matrix.view().map(Matrix::Sparse),
+                Self::Dense(matrix) if matrix.is_c_contiguous() => Ok(Matrix::Dense {
+                    values: matrix.as_slice()?,
+                    n_rows: matrix.shape()[0],
+                    n_columns: matrix.shape()[1],
+                }),
+                Self::Dense(_) => Err(refusal("a dense matrix must be in row-major order")),
+            }
+        }
+    }
+
+    /// Labels, the flat sums of the clusters, and the sweeps made.
+    type Found<'py> = (Output<'py, i32>, Output<'py, f64>, usize);
+
+    fn found(py: Python<'_>, clustering: Clustering) -> Found<'_> {
+        let sums = PyArray1::from_vec(py, clustering.sums);
+        (
+            indices_array(py, clustering.labels),
+            sums,
+            clustering.sweeps,
+        )
+    }
+
+    /// Too few points gets an exception of its own, since callers can recover from it.
+    fn single_out<T>(outcome: Result<T, Error>) -> Result<PyResult<T>, Error> {
+        match outcome {
+            Err(Error::TooFewPoints { clusters, distinct }) => {
+                Ok(Err(TooFewPointsError::new_err((clusters, distinct))))
+            }
+            other => other.map(Ok),
+        }
+    }
+
+    #[pyfunction]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "they mirror the estimator's parameters"
+    )]
+    fn kmeans<'py>(
+        matrix: MatrixInput<'py>,
+        clusters: usize,
+        cosine: bool,
+        starts: usize,
+        max_sweeps: usize,
+        seed: u64,
+        run: Run,
+        py: Python<'py>,
+    ) -> PyResult<Found<'py>> {
+        let matrix = matrix.view()?;
+        let metric = if cosine {
+            Metric::Cosine
+        } else {
+            Metric::Euclidean
+        };
+        let config = KMeansConfig {
+            clusters,
+            metric,
+            starts,
+            max_sweeps,
+            seed,
+        };
+        let clustering = run.kernel(py, |control| {
+            single_out(doxa_cluster::kmeans(matrix, &config, control))
+        })??;
+        Ok(found(py, clustering))
+    }
+
+    #[pyfunction]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "they mirror the estimator's parameters"
+    )]
+    fn bisect<'py>(
+        matrix: MatrixInput<'py>,
+        clusters: Option<usize>,
+        min_gain: Option<f64>,
+        rule: &str,
+        starts: usize,
+        refine: bool,
+        seed: u64,
+        run: Run,
+        py: Python<'py>,
+    ) -> PyResult<(Found<'py>, Vec<(u32, f64)>)> {
+        let matrix = matrix.view()?;
+        let rule = match rule {
+            "gain" => SplitRule::Gain,
+            "size" => SplitRule::Size,
+            "similarity" => SplitRule::Similarity,
+            other => return Err(refusal(format!("there is no split rule {other:?}"))),
+        };
+        let config = BisectionConfig {
+            clusters,
+            min_gain,
+            rule,
+            starts,
+            refine,
+            seed,
+        };
+        let tree = run.kernel(py, |control| {
+            single_out(doxa_cluster::bisect(matrix, &config, control))
+        })??;
+        let splits = tree.splits.iter().map(|split| (split.parent, split.gain));
+        Ok((found(py, tree.clustering), splits.collect()))
+    }
+}

@@ -1,0 +1,212 @@
+"""Multinomial and binarized naive Bayes (McCallum and Nigam 1998; Manning et al. 2008)."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from doxa._base.arrays import Floats, MatrixLike, to_csr
+from doxa._base.checks import check_choice, check_number
+from doxa._base.errors import InputError
+from doxa.classify.labels import Labels, check_weights, find_classes
+
+
+def as_counts(X: MatrixLike, *, binary: bool) -> MatrixLike:
+    """A sparse matrix of non-negative counts, clipped to 1 if ``binary``."""
+    check_non_negative(X, "a model of word counts")
+    counts = to_csr(X, np.float64)
+    if binary and counts.values.max(initial=0) > 1:
+        counts = counts._replace(values=np.minimum(counts.values, 1))
+    return counts.to_scipy()
+
+
+def sum_by_class(counts: MatrixLike, codes: Labels, weights: Floats, n_classes: int) -> Floats:
+    """The weighted sum of each class's rows, of shape (n_classes, n_terms)."""
+    members = csr_array((weights, (codes, np.arange(len(codes)))), shape=(n_classes, len(codes)))
+    return np.asarray((members @ counts).toarray())
+
+
+class NaiveBayes(ClassifierMixin, BaseEstimator):
+    """Classify word counts, with a unigram language model for each class.
+
+    Parameters
+    ----------
+    alpha : float or sequence of float, default=1.0
+        Pseudo-count added to every word: one number, or one for each class.
+    binary : bool or "fit", default=False
+        Clip counts to 1, which usually helps with sentiment. "fit" clips them in training only.
+    fit_prior : bool, default=True
+        Learn how common each class is, rather than take them as equally likely.
+    unknown_word : bool, default=False
+        Keep probability for one more word, which stands for all those outside the vocabulary.
+        Their number in each document is then passed as ``unknown`` when predicting.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    class_count_ : ndarray of shape (n_classes,)
+    feature_count_ : ndarray of shape (n_classes, n_terms)
+    feature_log_prob_ : ndarray of shape (n_classes, n_terms)
+        ln P(word | class).
+    log_prior_, log_ratio_ : float, ndarray of shape (n_terms,)
+        With two classes, the log-odds of the second are ``log_prior_ + X @ log_ratio_``.
+
+    Examples
+    --------
+    >>> model = NaiveBayes().fit([[3, 0], [0, 3]], ["pos", "neg"])
+    >>> model.predict([[2, 1]]).tolist(), model.log_ratio_.round(2).tolist()
+    (['pos'], [1.39, -1.39])
+    """
+
+    def __init__(
+        self,
+        *,
+        alpha: float | Sequence[float] = 1.0,
+        binary: bool | str = False,
+        fit_prior: bool = True,
+        unknown_word: bool = False,
+    ) -> None:
+        self.alpha = alpha
+        self.binary = binary
+        self.fit_prior = fit_prior
+        self.unknown_word = unknown_word
+
+    def fit(self, X: MatrixLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from counts of shape (n_documents, n_terms) and a label for each document."""
+        return self._learn(X, y, sample_weight, classes=None, afresh=True)
+
+    def partial_fit(
+        self,
+        X: MatrixLike,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Add a batch. The first call needs ``classes``, unless its batch holds them all."""
+        afresh = not hasattr(self, "classes_")
+        if not (afresh or classes is None or np.array_equal(find_classes(classes), self.classes_)):
+            raise InputError(f"classes must stay {self.classes_.tolist()}, got {classes!r}")
+        return self._learn(X, y, sample_weight, classes=classes, afresh=afresh)
+
+    def _learn(
+        self,
+        X: MatrixLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        *,
+        classes: ArrayLike | None,
+        afresh: bool,
+    ) -> Self:
+        check_choice("binary", self.binary, (False, True, "fit"))
+        X, labels = validate_data(self, X, y, accept_sparse="csr", reset=afresh)
+        counts = as_counts(X, binary=bool(self.binary))
+        weights = check_weights(sample_weight, len(labels))
+        known = find_classes(labels if classes is None else classes) if afresh else self.classes_
+        if len(strangers := np.setdiff1d(labels, known)):
+            raise InputError(f"the label {strangers.tolist()[0]!r} is not among {known.tolist()}")
+        self._pseudo_counts(len(known))
+
+        codes = np.searchsorted(known, labels)
+        documents = np.bincount(codes, weights, len(known))
+        words = sum_by_class(counts, codes, weights, len(known))
+        self.classes_: Labels = known
+        self.class_count_: Floats = documents if afresh else self.class_count_ + documents
+        self.feature_count_: Floats = words if afresh else self.feature_count_ + words
+        return self
+
+    def _pseudo_counts(self, n_classes: int) -> Floats:
+        given = np.atleast_1d(np.asarray(self.alpha, dtype=object))
+        if len(given) not in (1, n_classes):
+            raise InputError(f"alpha must be one number or {n_classes}, got {len(given)}")
+        return np.array([[check_number("alpha", alpha, above=0)] for alpha in given])
+
+    def _log_probability(self, counts: Floats) -> Floats:
+        """ln P(word | class) for words with these counts in each class."""
+        alpha = self._pseudo_counts(len(self.classes_))
+        types = self.n_features_in_ + bool(self.unknown_word)
+        totals = self.feature_count_.sum(axis=1, keepdims=True)
+        return np.asarray(np.log(counts + alpha) - np.log(totals + alpha * types))
+
+    @property
+    def feature_log_prob_(self) -> Floats:
+        """ln P(word | class)."""
+        return self._log_probability(self.feature_count_)
+
+    @property
+    def class_log_prior_(self) -> Floats:
+        """ln P(class)."""
+        counts = self.class_count_ if self.fit_prior else np.ones_like(self.class_count_)
+        with np.errstate(divide="ignore"):  # A class that no batch has shown yet is impossible.
+            return np.asarray(np.log(counts / counts.sum()))
+
+    @property
+    def log_prior_(self) -> float:
+        """The log-odds of the second class, before any word is read."""
+        return float(self._second_less_first(self.class_log_prior_))
+
+    @property
+    def log_ratio_(self) -> Floats:
+        """What one occurrence of each word adds to the log-odds of the second class."""
+        return self._second_less_first(self.feature_log_prob_)
+
+    def _second_less_first(self, by_class: Floats) -> Floats:
+        if len(by_class) != 2:
+            raise AttributeError(f"log-odds need two classes, and there are {len(by_class)}")
+        return np.asarray(by_class[1] - by_class[0])
+
+    def log_likelihood(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
+        """ln P(document | class), of shape (n_documents, n_classes)."""
+        return self._read(X, unknown)[0]
+
+    def perplexity(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
+        """Each document's perplexity under each class. With no word to score, it is 1."""
+        log_likelihood, tokens = self._read(X, unknown)
+        return np.asarray(np.exp(-log_likelihood / np.where(tokens > 0, tokens, 1)[:, None]))
+
+    def _read(self, X: MatrixLike, unknown: ArrayLike | None) -> tuple[Floats, Floats]:
+        """The log-likelihoods, and the number of tokens scored in each document."""
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        binary = self.binary != "fit" and bool(self.binary)
+        counts = as_counts(X, binary=binary)
+        log_likelihood, tokens = counts @ self.feature_log_prob_.T, counts.sum(axis=1)
+        if unknown is None:
+            return log_likelihood, tokens
+        if not self.unknown_word:
+            raise InputError("unknown words can be scored only with unknown_word=True")
+        extra = np.asarray(unknown, dtype=np.float64)
+        if extra.shape != tokens.shape or not (np.isfinite(extra) & (extra >= 0)).all():
+            raise InputError(f"unknown must hold {len(tokens)} counts, one for each document")
+        extra = np.minimum(extra, 1) if binary else extra
+        return log_likelihood + np.outer(extra, self._log_probability(np.zeros(1))), tokens + extra
+
+    def predict_log_proba(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
+        """ln P(class | document)."""
+        joint = self.log_likelihood(X, unknown=unknown) + self.class_log_prior_
+        return np.asarray(log_softmax(joint, axis=1))
+
+    def predict_proba(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
+        """P(class | document). Words are not really independent, so these are overconfident."""
+        return np.exp(self.predict_log_proba(X, unknown=unknown))
+
+    def decision_function(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
+        """The log-odds of the second class of two; with more, each class's log-probability."""
+        scores = self.predict_log_proba(X, unknown=unknown)
+        return self._second_less_first(scores.T) if len(self.classes_) == 2 else scores
+
+    def predict(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Labels:
+        """The most probable class of each document."""
+        best = self.predict_log_proba(X, unknown=unknown).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.classifier_tags.poor_score = True  # On the Gaussian blobs of scikit-learn's checks.
+        return tags

@@ -1,0 +1,109 @@
+"""k-means by single moves, which finds better optima on sparse text than Lloyd's rounds do."""
+
+from typing import Self
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.utils.extmath import row_norms
+
+from doxa._base.arrays import Csr, Floats, MatrixLike
+from doxa._base.checks import Seed, check_choice, check_integer, check_seed
+from doxa._base.run import running
+from doxa._core.cluster import kmeans
+from doxa.cluster.base import Clusterer, for_kernel
+
+MEDIAN_SAMPLE = 256
+
+
+class KMeans(Clusterer):
+    """Split the rows of a sparse or dense matrix into ``n_clusters`` groups.
+
+    Seeds come from k-means++. Rows then move one at a time to wherever they lower the inertia
+    most, until none can (Hartigan 1975; under cosine, Zhao and Karypis 2004).
+
+    Parameters
+    ----------
+    n_clusters : int, default=8
+    metric : {"cosine", "euclidean"}, default="cosine"
+        Under cosine only a row's direction counts, and a row of zeros gets the label -1.
+    n_init : int, default=10
+        Starts from different seeds. The one with the least inertia is kept.
+    max_iter : int, default=300
+        A start ends after the work of this many sweeps over every row.
+    n_jobs : int or None, default=-1
+        Threads. The result does not depend on them.
+    random_state : int, RandomState, Generator or None, default=0
+    progress : bool, default=False
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_rows,)
+        Cluster 0 is the largest.
+    cluster_centers_ : ndarray of shape (n_clusters, n_features)
+        Unit vectors under cosine, otherwise means.
+    inertia_ : float
+        The sum over rows of 1 - cosine, or of the squared distance, to their centre.
+    n_iter_ : int
+        The work of the kept start, in sweeps over every row.
+
+    Examples
+    --------
+    >>> model = KMeans(2).fit([[3, 0], [2, 1], [0, 4], [0, 0], [5, 1]])
+    >>> model.labels_.tolist()
+    [0, 0, 1, -1, 0]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        metric: str = "cosine",
+        n_init: int = 10,
+        max_iter: int = 300,
+        n_jobs: int | None = -1,
+        random_state: Seed = 0,
+        progress: bool = False,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.progress = progress
+
+    def fit(self, X: MatrixLike, y: object = None) -> Self:
+        """Cluster the rows of ``X``."""
+        check_choice("metric", self.metric, ("cosine", "euclidean"))
+        clusters = check_integer("n_clusters", self.n_clusters)
+        starts = check_integer("n_init", self.n_init)
+        max_sweeps = check_integer("max_iter", self.max_iter)
+        seed = check_seed(self.random_state)
+        X = self._check_training_rows(X)
+
+        cosine, origin = self.metric == "cosine", np.zeros(1)
+        if not cosine and not issparse(X):
+            # Single precision goes furthest near zero. An outlier cannot drag a median away.
+            origin = np.median(X[:: 1 + len(X) // MEDIAN_SAMPLE], axis=0)
+            X = X - origin
+        matrix = for_kernel(X)
+        with running("Clustering", self.n_jobs, self.progress) as run:
+            labels, sums, self.n_iter_ = kmeans(
+                matrix, clusters, cosine, starts, max_sweeps, seed, run
+            )
+        _, sums = self._number_by_size(labels, sums)
+        if cosine:
+            self._store_directions(sums)
+        else:
+            self._store_means(sums, matrix, origin)
+        return self
+
+    def _store_means(self, sums: Floats, matrix: MatrixLike, origin: Floats) -> None:
+        means = sums / np.bincount(self.labels_)[:, None]
+        if isinstance(matrix, Csr):
+            squares = row_norms(matrix.to_scipy().astype(np.float64), squared=True)
+        else:
+            squares = np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
+        errors = np.bincount(self.labels_, squares) - np.einsum("ij,ij->i", sums, means)
+        self.cluster_centers_ = means + origin
+        self.inertia_ = float(errors.clip(min=0).sum())

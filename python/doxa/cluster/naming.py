@@ -1,0 +1,96 @@
+"""Names and typical documents for clusters, from any clusterer's labels."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+from sklearn.preprocessing import normalize
+
+from doxa._base.arrays import Floats, MatrixLike
+from doxa._base.checks import check_integer
+from doxa._base.errors import InputError
+
+TERMS_IN_A_NAME = 3
+
+
+class Cluster(NamedTuple):
+    """A cluster as people read it. ``typical`` holds row positions, the most typical first."""
+
+    label: int
+    name: str
+    terms: tuple[str, ...]
+    size: int
+    typical: tuple[int, ...]
+
+
+def describe_clusters(
+    X: MatrixLike,
+    labels: ArrayLike,
+    terms: Sequence[str],
+    *,
+    n_terms: int = 10,
+    n_typical: int = 3,
+) -> list[Cluster]:
+    """Describe each cluster, in the order of the labels. Rows with a negative label are left out.
+
+    A term is distinctive when it is both heavy in a cluster and heavier there than elsewhere: it
+    scores p ln(p / q), for mean weights p inside and q overall. Typical rows are the nearest to
+    those scores, and no two of them are the same.
+
+    Parameters
+    ----------
+    X : matrix of shape (n_rows, n_terms)
+        Non-negative term weights. The labels may come from other vectors of the same rows.
+    labels : array of shape (n_rows,)
+    terms : sequence of str
+        The name of each column.
+
+    Examples
+    --------
+    >>> X = [[1, 2, 0], [1, 1, 0], [1, 0, 3]]
+    >>> [cluster.name for cluster in describe_clusters(X, [0, 0, 1], ["phone", "screen", "fan"])]
+    ['screen, phone', 'fan']
+    """
+    check_integer("n_terms", n_terms)
+    check_integer("n_typical", n_typical)
+    rows, labels = csr_array(X, dtype=np.float64), np.asarray(labels)
+    if rows.shape != (len(labels), len(terms)):
+        raise InputError(
+            f"X has shape {rows.shape}, but there are {len(labels)} labels and {len(terms)} terms"
+        )
+    if (rows.data < 0).any():
+        raise InputError("clusters are named from term weights, which must not be negative")
+    rows = normalize(rows)
+    found = np.unique(labels[labels >= 0]).tolist()
+    overall = rows[labels >= 0].sum(axis=0) / max(1, np.count_nonzero(labels >= 0))
+    clusters = []
+    for label in found:
+        members = np.flatnonzero(labels == label)
+        own_rows = rows[members]
+        inside = own_rows.sum(axis=0) / len(members)
+        scores = xlogy(inside, inside / np.where(overall > 0, overall, 1)).clip(min=0)
+        if len(found) == 1 or not scores.any():
+            scores = inside
+        best = np.argsort(-scores, kind="stable")[:n_terms]
+        own_terms = tuple(str(terms[column]) for column in best if scores[column] > 0)
+        typical = tuple(members[_typical(own_rows, scores, n_typical)].tolist())
+        clusters.append(Cluster(label, _name(own_terms), own_terms, len(members), typical))
+    return clusters
+
+
+def _name(terms: Iterable[str]) -> str:
+    """The first few terms, less those that repeat a word: not "battery, battery life"."""
+    chosen: list[str] = []
+    for term in terms:
+        if set(term.split()).isdisjoint(" ".join(chosen).split()):
+            chosen.append(term)
+    return ", ".join(chosen[:TERMS_IN_A_NAME])
+
+
+def _typical(rows: MatrixLike, scores: Floats, count: int) -> list[int]:
+    # Equal rows have equal closeness, so keeping one row for each value drops the repeats.
+    _, firsts = np.unique(-(rows @ scores), return_index=True)
+    return list(firsts[:count])
