@@ -23,7 +23,7 @@ from doxa._base.errors import InputError
 
 
 class TooFewPointsError(InputError):
-    """More clusters were asked for than there are distinct rows, of which there are ``distinct``."""
+    """More clusters were asked for than the ``distinct`` rows that there are."""
 
     def __init__(self, clusters: int, distinct: int) -> None:
         super().__init__(clusters, distinct)
@@ -101,7 +101,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32])
 
     def _number_by_size(self, labels: Indices, sums: Floats) -> tuple[Indices, Floats]:
-        """Store the labels, largest cluster first. Return each old label's new one, and the sums."""
+        """Store labels with the largest cluster first. Return the renumbering, and the sums."""
         order = np.argsort(-np.bincount(labels[labels >= 0]), kind="stable")
         renumbered = np.argsort(order).astype(np.int32)
         self.labels_ = np.where(labels >= 0, renumbered[labels], labels)
