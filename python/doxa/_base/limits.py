@@ -1,0 +1,26 @@
+"""Sizes well above real use. Past them doxa refuses at once, rather than run out of memory."""
+
+from typing import NamedTuple
+
+from doxa._base.errors import InputError
+
+
+class Limit(NamedTuple):
+    """The most that doxa takes of something."""
+
+    most: int
+    unit: str
+
+    def check(self, size: int, subject: str) -> None:
+        """Refuse a size above the limit."""
+        if size > self.most:
+            raise InputError(f"{subject} is over the limit of {self.most:,} {self.unit}")
+
+
+TEXT = Limit(10_000_000, "characters in one text")
+ROWS = Limit(10_000_000, "rows")
+COLUMNS = Limit(16_384, "columns")
+CELLS = Limit(200_000_000, "cells")
+SHEET_CELLS = Limit(50_000_000, "cells from a sheet's first used cell to its last")
+FILE_BYTES = Limit(4 * 2**30, "bytes")
+UNPACKED_BYTES = Limit(2 * 2**30, "bytes when unpacked")

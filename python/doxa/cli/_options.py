@@ -1,0 +1,82 @@
+"""The arguments that commands share, and reading the input that they describe."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from doxa.cli._output import print_note
+
+if TYPE_CHECKING:
+    from doxa.tables import Reviews, Table
+
+File = Annotated[
+    Path,
+    Parameter(
+        help="A table (CSV, XLSX, JSON, Parquet...), a text file, a folder of text files, "
+        "or - for standard input."
+    ),
+]
+Out = Annotated[
+    Path | None, Parameter(help="Write the table to this .csv, .tsv, .xlsx, .json or .jsonl file.")
+]
+Jobs = Annotated[int, Parameter(help="Threads to use; -1 is every core.")]
+Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
+
+
+@Parameter(name="*", group="Reading")
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read the input.
+
+    Parameters
+    ----------
+    text
+        The column that holds the texts. Picked by default.
+    encoding
+        The file's encoding, such as utf-8 or gb18030. Detected by default.
+    delimiter
+        The character between columns, or tab, or none. Detected by default.
+    sheet
+        A workbook's sheet, by name or number. By default, the one with the most text.
+    header
+        The row of column names, from 1, or 0 if there is none. Found by default.
+    """
+
+    text: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+
+    def table(self, file: Path) -> Table:
+        """Read the file, and say nothing."""
+        from doxa.tables import as_table  # pandas is slow to import, and --help needs none.
+
+        return as_table(
+            file,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            sheet=self.sheet,
+            header=self.header,
+        )
+
+    def texts(self, file: Path) -> Reviews:
+        """Read the file and its text column, and say on standard error what was taken."""
+        from doxa.tables import read_reviews
+        from doxa.tables.table import counted
+
+        table = self.table(file)
+        reviews = read_reviews(
+            table, text=self.text, title=False, rating=False, date=False, group=False
+        )
+        print_note(f"Read {counted(len(reviews.texts), 'row')} from {table.name}.")
+        for note in reviews.notes:
+            print_note(note)
+        return reviews
+
+
+AUTOMATIC = Reading()

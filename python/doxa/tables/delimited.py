@@ -1,0 +1,149 @@
+"""CSV and its kin, and plain text with one text a line."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from doxa._base import limits
+from doxa._base.errors import InputError
+from doxa.tables.grid import SAMPLE_ROWS, build_table, describe_header, place_header
+from doxa.tables.header import Header, Row, count_filled, count_known, find_header, is_value
+from doxa.tables.mend import Dialect, RowReader, sample_rows
+from doxa.tables.names import is_name_of
+from doxa.tables.table import Table, counted
+
+DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
+# The csv module needs a delimiter even for one column. No text holds this one.
+NO_DELIMITER = "\ufdd1"
+SAMPLE_LINES = 1000
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+
+def read_delimited(
+    lines: Iterator[str], name: str, suffix: str, delimiter: str | None, header: int | None
+) -> Table:
+    """Read lines as a table or, if they are not one, as a text each."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT.most))
+    head = list(islice(lines, SAMPLE_LINES))
+    for line in head:
+        limits.TEXT.check(len(line), f"a line of {name}")
+    if head and (for_excel := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
+        delimiter, head = delimiter or for_excel[1], head[1:]
+    is_table = suffix in TABLE_SUFFIXES or bool(header)
+    delimiter = _check_delimiter(delimiter) if delimiter else _find_delimiter(head, is_table)
+    if delimiter == NO_DELIMITER and not is_table and not _has_text_header(head):
+        return _read_lines(chain(head, lines), name)
+
+    dialect = _find_dialect(head, delimiter)
+    sample, ends = sample_rows(head, dialect)
+    found = place_header(sample, header)
+    body = sample[found.start + found.named :]
+    names = sample[found.start] if found.named and sample else []
+    names = names + [""] * (_usual_width(body, names) - len(names))
+    first_line = ends[found.start + found.named]
+    rows = RowReader(chain(head[first_line:], lines), dialect, names, body, name)
+    table = build_table(names if any(names) or len(names) > 1 else ["text"], rows, name)
+
+    shape = "one column" if delimiter == NO_DELIMITER else f"{_spell(delimiter)}-separated columns"
+    table.notes += [f"Read it as {shape}; use --delimiter to change that."]
+    table.notes += describe_header(sample, found)
+    if rows.mended:
+        table.notes.append(
+            f"Mended {counted(rows.mended, 'row')} with a stray quote, delimiter or line break."
+        )
+    return table
+
+
+def _read_lines(lines: Iterable[str], name: str) -> Table:
+    """Blank lines between texts stay, so that row numbers are line numbers."""
+
+    def rows() -> Iterator[Row]:
+        blank = 0
+        for line in lines:
+            if line.isspace():
+                blank += 1
+                continue
+            yield from ([""] for _ in range(blank))
+            yield [line.rstrip("\r\n")]
+            blank = 0
+
+    table = build_table(["text"], rows(), name)
+    table.notes.append("Read each line as one text; use --delimiter if it is a table.")
+    return table
+
+
+def _has_text_header(head: list[str]) -> bool:
+    return bool(head) and is_name_of("text", head[0])
+
+
+def _spell(delimiter: str) -> str:
+    return DELIMITERS.get(delimiter, repr(delimiter))
+
+
+def _check_delimiter(delimiter: str) -> str:
+    spellings = {word: mark for mark, word in DELIMITERS.items()}
+    delimiter = (spellings | {"\\t": "\t", "none": NO_DELIMITER}).get(delimiter, delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(
+            f"--delimiter must be one character other than a quote, or tab, or none, "
+            f"got {delimiter!r}"
+        )
+    return delimiter
+
+
+def _find_delimiter(head: list[str], is_table: bool) -> str:
+    evidence = {mark: _weigh(head, mark, is_table) for mark in DELIMITERS}
+    best = max(evidence, key=evidence.__getitem__)
+    return best if evidence[best] > 0 else NO_DELIMITER
+
+
+def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
+    """The evidence that a character separates columns, rather than the clauses of one column."""
+    sample, _ = sample_rows(head, _find_dialect(head, delimiter))
+    rows = [row for row in sample if count_filled(row)]
+    if not any(len(row) > 1 for row in rows):
+        return 0
+    header = find_header(rows)
+    first, body = rows[header.start], rows[header.start + 1 :]
+    if len(first) < 2:
+        return 0
+    steady = sum(len(row) == len(first) for row in body) / len(body) if body else 1
+    split = sum(len(row) > 1 for row in body) / len(body) if body else 1
+    if header.named and count_known(first) > 1 and split >= 0.3:
+        return 2 + steady + count_known(first)
+    if _has_text_header(head) or steady < (0.6 if header.certain else 0.9):
+        return 0
+    if header.certain or delimiter == "\t":
+        return 1 + steady + len(first) / 1000
+    return steady if is_table and _splits_like_a_table(rows, header) else 0
+
+
+def _splits_like_a_table(rows: list[Row], header: Header) -> bool:
+    """In prose a space follows the comma, and no column is all numbers."""
+    rows = [row for row in rows[header.start :] if len(row) > 1]
+    spaced = sum(row[1].startswith(" ") for row in rows)
+    numbers = sum(any(map(is_value, row)) for row in rows)
+    return 2 * spaced < len(rows) or numbers == len(rows)
+
+
+def _find_dialect(head: list[str], delimiter: str) -> Dialect:
+    """Padding counts as such only if every delimiter of the first full rows has it."""
+    first = [line for line in head[:SAMPLE_ROWS] if delimiter in line][:2]
+    bare = [re.sub(r'"[^"]*"', '""', line).rstrip().rstrip(delimiter) for line in first]
+    padded = all(line.count(delimiter) == line.count(f"{delimiter} ") for line in bare)
+    return Dialect(delimiter, padded=padded and bool(first) and delimiter != "\t")
+
+
+def _usual_width(body: list[Row], names: Row) -> int:
+    """The header's width, unless nearly every row has the same larger one."""
+    widths = Counter(len(row) for row in body if count_filled(row))
+    width, count = widths.most_common(1)[0] if widths else (1, 0)
+    if names and (count < 0.9 * widths.total() or _ends_in_prose(body, len(names))):
+        return len(names)
+    return max(width, len(names))
+
+
+def _ends_in_prose(body: list[Row], width: int) -> bool:
+    return any(cell.startswith(" ") and cell.strip() for row in body for cell in row[width:])

@@ -1,0 +1,181 @@
+"""Writing tables, whole or not at all, so that users' text stays text."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from doxa._base.errors import InputError
+from doxa._base.files import PathLike, staged_file
+from doxa._base.formulas import defuse
+from doxa.tables.table import cell_text, column_text
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
+BATCH_ROWS = 10_000
+SHEET_ROWS = 1_048_575
+CELL_CHARACTERS = 32_767
+
+
+def with_results(frame: pd.DataFrame, results: Mapping[str, Any]) -> pd.DataFrame:
+    """The input's columns, then ours. One of ours whose name is taken gets the prefix ``doxa_``."""
+    frame = frame.copy(deep=False)
+    for name, values in results.items():
+        while name in frame.columns:
+            name = f"doxa_{name}"
+        frame[name] = values
+    return frame
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse to write over a folder, or over an input by any of its names."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"{target} is a folder; name a file to write")
+    for source in inputs:
+        if source and target.exists() and Path(source).exists() and target.samefile(source):
+            raise InputError(f"{target} is an input, and would be replaced; choose another output")
+
+
+def check_format(path: PathLike) -> str:
+    """The suffix of a table to write."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"a table's name must end in {', '.join(SUFFIXES)}, got {str(path)!r}")
+    return suffix
+
+
+def write_table(
+    frame: pd.DataFrame, path: PathLike, *, inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """Write CSV, TSV, XLSX, JSON or JSON Lines, by the suffix, and never over one of ``inputs``."""
+    suffix = check_format(path)
+    if suffix == ".xlsx":
+        write_workbook({"rows": frame}, path, inputs=inputs)
+        return
+    is_json = suffix.startswith(".json")
+    # Without a BOM, Excel reads a CSV file in the system's legacy encoding.
+    encoding = "utf-8" if is_json else "utf-8-sig"
+    with (
+        writing(path, inputs) as scratch,
+        scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
+    ):
+        if is_json:
+            _write_json(frame, file, as_lines=suffix == ".jsonl")
+        else:
+            csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",").writerows(csv_rows(frame))
+
+
+@contextmanager
+def writing(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> Iterator[Path]:
+    """Yield a scratch path that replaces ``path`` once written, and explain any failure."""
+    try:
+        check_output(path, inputs)
+        with staged_file(path) as scratch:
+            yield scratch
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}") from error
+
+
+def _batches(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
+    for start in range(0, len(frame), BATCH_ROWS):
+        yield [column for _, column in frame.iloc[start : start + BATCH_ROWS].items()]
+
+
+def csv_rows(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator[Iterable[str]]:
+    """The header and each row as text, with an apostrophe before what a spreadsheet would run."""
+
+    def as_text(cells: Iterable[str]) -> list[str]:
+        return [defuse(clean(cell)) for cell in cells]
+
+    yield as_text(map(str, frame.columns))
+    for batch in _batches(frame):
+        columns = [
+            column_text(column) if column.dtype.kind in "iufb" else as_text(column_text(column))
+            for column in batch
+        ]
+        yield from zip(*columns, strict=True)
+
+
+def _plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    for batch in _batches(frame):
+        yield from zip(
+            *([_plain(cell) for cell in column.tolist()] for column in batch), strict=True
+        )
+
+
+def _plain(cell: object) -> object:
+    """A cell as JSON can hold it."""
+    if isinstance(cell, np.ndarray | np.number | np.bool_):
+        cell = cell.tolist()
+    if isinstance(cell, str | int):
+        return cell
+    if isinstance(cell, float):
+        return cell if math.isfinite(cell) else None
+    if isinstance(cell, list | tuple):
+        return [_plain(item) for item in cell]
+    if isinstance(cell, dict):
+        return {str(key): _plain(item) for key, item in cell.items()}
+    return cell_text(cell) or None
+
+
+def _write_json(frame: pd.DataFrame, file: TextIO, *, as_lines: bool) -> None:
+    names = list(map(str, frame.columns))
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    records = (encode(dict(zip(names, row, strict=True))) for row in _plain_rows(frame))
+    if as_lines:
+        file.writelines(f"{record}\n" for record in records)
+    else:
+        file.write("[")
+        file.writelines(f"{',' * (at > 0)}\n{record}" for at, record in enumerate(records))
+        file.write("\n]\n")
+
+
+def write_workbook(
+    sheets: Mapping[str, pd.DataFrame], path: PathLike, *, inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """Write an XLSX file with a sheet for each frame. Nothing in it is a formula or a link."""
+    from xlsxwriter import Workbook
+
+    for frame in sheets.values():
+        if len(frame) > SHEET_ROWS:
+            raise InputError(f"a sheet holds {SHEET_ROWS:,} rows, not {len(frame):,}; write CSV")
+    options = {"constant_memory": True, "use_zip64": True}
+    with (
+        writing(path, inputs) as scratch,
+        scratch.open("wb") as file,
+        Workbook(file, options) as book,
+    ):
+        bold = book.add_format({"bold": True})
+        for title, frame in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, bold)
+            _write_row(sheet, 0, map(str, frame.columns))
+            for number, row in enumerate(_plain_rows(frame), 1):
+                _write_row(sheet, number, row)
+
+
+def _write_row(sheet: Any, row: int, cells: Iterable[object]) -> None:
+    for column, cell in enumerate(cells):
+        if isinstance(cell, bool):
+            sheet.write_boolean(row, column, cell)
+        elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
+            sheet.write_number(row, column, cell)
+        elif text := re.sub("[\ud800-\udfff]", "\ufffd", cell_text(cell)):
+            if len(text) > CELL_CHARACTERS:
+                raise InputError(
+                    f"row {row:,} has a text of {len(text):,} characters, and a cell of a workbook "
+                    f"holds {CELL_CHARACTERS:,}; write CSV or JSON"
+                )
+            if text.startswith("<r>") and text.endswith("</r>"):
+                # XlsxWriter would take this for its own markup, and copy it in unescaped.
+                sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+            else:
+                sheet.write_string(row, column, text)
