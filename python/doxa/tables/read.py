@@ -218,7 +218,7 @@ def _read_text(
 def _flag_unreadable(table: Table, encoding: str) -> None:
     frame = table.frame
     unreadable = np.zeros(len(frame), dtype=bool)
-    for name in frame.select_dtypes("str").columns:
+    for name in [name for name in frame.columns if frame[name].dtype == "str"]:
         marked = frame[name].str.contains(UNREADABLE, regex=False).to_numpy(dtype=bool)
         if marked.any():
             frame[name] = frame[name].str.replace(UNREADABLE, "\ufffd")

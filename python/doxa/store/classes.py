@@ -1,0 +1,55 @@
+"""The only classes that a saved model can hold.
+
+The name on the left is what files store. It never changes, wherever the class moves to.
+"""
+
+from importlib import import_module
+
+from doxa._base.errors import InputError
+
+CLASSES = {
+    "Tokenizer": "doxa.text.tokenizer.Tokenizer",
+    "Lexicon": "doxa.text.lexicon.Lexicon",
+    "Vectorizer": "doxa.features.vectorizer.Vectorizer",
+    "Vocabulary": "doxa.features.vocabulary.Vocabulary",
+    "WordRules": "doxa.features.units.WordRules",
+    "WordVectors": "doxa.features.word_vectors.WordVectors",
+    "NaiveBayes": "doxa.classify.NaiveBayes",
+    "KMeans": "doxa.cluster.KMeans",
+    "RepeatedBisection": "doxa.cluster.RepeatedBisection",
+    "LDA": "doxa.topics.LDA",
+    "LexiconScorer": "doxa.sentiment.LexiconScorer",
+    # These predict with NumPy and SciPy alone. Trees and libsvm are left out, since their
+    # compiled code would trust whatever indices a file gave it.
+    "sklearn.Pipeline": "sklearn.pipeline.Pipeline",
+    "sklearn.FeatureUnion": "sklearn.pipeline.FeatureUnion",
+    "sklearn.LinearSVC": "sklearn.svm.LinearSVC",
+    "sklearn.LogisticRegression": "sklearn.linear_model.LogisticRegression",
+    "sklearn.RidgeClassifier": "sklearn.linear_model.RidgeClassifier",
+    "sklearn.MultinomialNB": "sklearn.naive_bayes.MultinomialNB",
+    "sklearn.OneVsRestClassifier": "sklearn.multiclass.OneVsRestClassifier",
+    "sklearn.LabelBinarizer": "sklearn.preprocessing.LabelBinarizer",
+    "sklearn.Normalizer": "sklearn.preprocessing.Normalizer",
+    "sklearn.TruncatedSVD": "sklearn.decomposition.TruncatedSVD",
+    "sklearn.TfidfTransformer": "sklearn.feature_extraction.text.TfidfTransformer",
+}
+
+
+def class_named(name: str) -> type:
+    """The class behind a stored name."""
+    if name not in CLASSES:
+        raise InputError(
+            f"it holds a {name[:80]!r}, which this release of doxa does not know; "
+            "if a newer release saved it, upgrade doxa"
+        )
+    module, _, attribute = CLASSES[name].rpartition(".")
+    found: type = getattr(import_module(module), attribute)
+    return found
+
+
+def name_of(kind: type) -> str | None:
+    """The stored name of a class. A subclass has none, as it may behave differently."""
+    if kind.__module__ == "builtins":
+        return None
+    namesakes = (name for name, path in CLASSES.items() if path.endswith(f".{kind.__name__}"))
+    return next((name for name in namesakes if class_named(name) is kind), None)

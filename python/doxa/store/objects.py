@@ -1,0 +1,54 @@
+"""Taking an object of a listed class apart, and putting it together without running its code."""
+
+import dataclasses
+import inspect
+from functools import cached_property
+from typing import Any
+
+# A pipeline's cache is a folder of pickles, which a file must not be able to point at.
+_NEVER_STORED = {"memory"}
+
+
+def state_of(instance: Any) -> dict[str, Any]:
+    """The fields of a record, or the parameters and fitted attributes of an estimator."""
+    kind = type(instance)
+    if isinstance(instance, tuple):
+        return dict(zip(kind._fields, instance, strict=True))
+    if dataclasses.is_dataclass(instance):
+        return {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance)}
+    return {
+        name: value
+        for name, value in vars(instance).items()
+        if name not in _NEVER_STORED and not isinstance(getattr(kind, name, None), cached_property)
+    }
+
+
+def rebuild(kind: Any, state: dict[str, Any]) -> Any:
+    """Make an instance. A parameter added since the file was saved takes its default."""
+    if issubclass(kind, tuple):
+        return kind(**state)
+    defaults = _defaults(kind)
+    if missing := [name for name in defaults if name not in state and defaults[name] is _REQUIRED]:
+        raise ValueError(f"its {kind.__name__} lacks {missing[0]!r}")
+    for name in state.keys() - defaults.keys():
+        if dataclasses.is_dataclass(kind) or name.startswith("__") or hasattr(kind, name):
+            raise ValueError(f"a {kind.__name__} has no stored attribute {name!r}")
+    instance = object.__new__(kind)
+    stored = {name: value for name, value in state.items() if name not in _NEVER_STORED}
+    vars(instance).update(defaults | stored)
+    return instance
+
+
+_REQUIRED = inspect.Parameter.empty
+
+
+def _defaults(kind: Any) -> dict[str, Any]:
+    if not dataclasses.is_dataclass(kind):
+        return {name: given.default for name, given in inspect.signature(kind).parameters.items()}
+    return {field.name: _field_default(field) for field in dataclasses.fields(kind)}
+
+
+def _field_default(field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    return _REQUIRED if field.default is dataclasses.MISSING else field.default
