@@ -87,18 +87,11 @@ def test_user_terms_stay_whole():
     assert tokenizer("a pro maximum product") == ["a", "pro", "maximum", "product"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_a_dictionary_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "terms.txt"
-    path.write_bytes("降噪豆\r\n\r\nPro Max \r\n".encode(encoding))
+    path.write_bytes("降噪豆\r\n\r\nPro Max \r\n充电宝\r\n蓝牙耳机\r\n".encode(encoding))
     assert Tokenizer(terms=path)("這個降噪豆") == ["这个", "降噪豆"]
-
-
-def test_a_dictionary_in_another_encoding_is_refused(tmp_path):
-    path = tmp_path / "terms.txt"
-    path.write_bytes("降噪豆".encode("gbk"))
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        Tokenizer(terms=path)
 
 
 def test_blank_and_missing_texts_keep_their_rows():
@@ -114,8 +107,8 @@ def test_what_is_not_texts_is_refused(texts):
 
 
 def test_an_overlong_text_is_refused():
-    with pytest.raises(InputError, match="text 1 has 10,000,001 characters"):
-        tokenize.tokenize(["", "a" * (batches.LONGEST_TEXT + 1)])
+    with pytest.raises(InputError, match="text 1 is over the limit of 10,000,000 characters"):
+        tokenize.tokenize(["", "a" * 10_000_001])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError
 
 from doxa._base.errors import DoxaError
+from doxa.cli._output import print_note
 
 # A command is imported only when it runs, so that `doxa --help` is instant.
 _COMMANDS = {
@@ -27,10 +28,9 @@ _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A legacy console cannot show every character of a review.
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A legacy console cannot show every character of the help's examples.
+        sys.stdout.reconfigure(errors="replace")
     try:
         _app()(arguments)
     except CycloptsError as error:
@@ -67,7 +67,5 @@ def _app() -> App:
 
 
 def _complain(message: str, status: int) -> int:
-    # A message may quote the user's file, which must not get to steer the terminal.
-    shown = "".join(character if character.isprintable() else " " for character in message)
-    print(f"doxa: {shown}", file=sys.stderr)
+    print_note(f"doxa: {message}")
     return status

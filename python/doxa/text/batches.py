@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from doxa._base.errors import InputError
+from doxa._base import limits
 from doxa._base.run import Run
 from doxa.text import patterns
 from doxa.text.chunks import ChunkRules, Memo
@@ -14,7 +14,6 @@ from doxa.text.terms import Numbering, normalize
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import find_terms
 
-LONGEST_TEXT = 10_000_000
 # Characters. Small batches bound the temporary lists, and keep Ctrl-C and progress bars lively.
 _BATCH = 400_000
 
@@ -37,11 +36,8 @@ class BatchTokenizer:
     def batches(self, texts: list[str], run: Run) -> Iterator[Tokens]:
         """At least one batch, in order. Their ``terms`` is one list, which grows."""
         lengths = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
-        if lengths.max(initial=0) > LONGEST_TEXT:
-            row = lengths.argmax()
-            raise InputError(
-                f"text {row} has {lengths[row]:,} characters; the limit is {LONGEST_TEXT:,}"
-            )
+        if texts:
+            limits.TEXT.check(lengths.max(), f"text {lengths.argmax()}")
         cuts = (np.flatnonzero(np.diff(np.cumsum(lengths) // _BATCH)) + 1).tolist()
         for first, stop in zip([0, *cuts], [*cuts, len(texts)], strict=True):
 

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple, Self
 
 from doxa._base.checks import check_choice, check_integer, check_number
 from doxa._base.errors import InputError
-from doxa._base.files import PathLike
 from doxa.text.grammar import LANGUAGES
 from doxa.text.terms import normalize
 

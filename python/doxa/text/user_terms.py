@@ -7,6 +7,7 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
+from doxa._base.decoding import decode
 from doxa._base.errors import InputError
 from doxa.text.zh.words import simplify
 
@@ -17,12 +18,9 @@ _LONGEST_TERM = 100
 
 
 def read_words(words: WordList) -> list[str]:
-    """The entries of a word list. A file is UTF-8, and its blank lines are skipped."""
+    """The entries of a word list. Blank ones are skipped."""
     if isinstance(words, str | PathLike):
-        try:
-            words = Path(words).read_text("utf-8-sig").splitlines()
-        except UnicodeDecodeError as error:
-            raise InputError(f"{words} is not UTF-8 text: save it as UTF-8") from error
+        words = decode(Path(words).read_bytes(), str(words)).splitlines()
     entries = list(words)
     if strays := [entry for entry in entries if not isinstance(entry, str)]:
         raise InputError(f"a word list must hold only strings, got {strays[0]!r}")
