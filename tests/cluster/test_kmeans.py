@@ -23,10 +23,11 @@ def test_each_metric_reaches_its_global_optimum(listeners, groups, simd):
     assert euclidean.inertia_ == pytest.approx(0.623766, abs=1e-6)
 
 
+@pytest.mark.parametrize("init", ["k-means++", "bisection"])
 @pytest.mark.parametrize("k", [1, 2, 7, 13, 20, 45])
-def test_no_single_move_can_improve_the_result(themed, k):
+def test_no_single_move_can_improve_the_result(themed, k, init):
     rows = normalize(themed[0][:600]).toarray()
-    labels = KMeans(k, n_init=1).fit(rows).labels_
+    labels = KMeans(k, init=init, n_init=1, tol=0).fit(rows).labels_
     sums = np.eye(k)[labels].T @ rows
     lengths, dots = np.linalg.norm(sums, axis=1), rows @ sums.T
     joining = np.sqrt(lengths**2 + 2 * dots + 1) - lengths

@@ -10,8 +10,10 @@ def kmeans(
     matrix: Csr | NDArray[np.float32],
     clusters: int,
     cosine: bool,
+    bisect_first: bool,
     starts: int,
     max_sweeps: int,
+    tolerance: float,
     seed: int,
     run: Run,
 ) -> tuple[Indices, Floats, int]: ...

@@ -113,7 +113,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self._pseudo_counts(len(known))
 
         codes = np.searchsorted(known, labels)
-        documents = np.bincount(codes, weights, len(known))
+        documents = np.bincount(codes, weights, len(known)).astype(np.float64)
         words = sum_by_class(counts, codes, weights, len(known))
         self.classes_: Labels = known
         self.class_count_: Floats = documents if afresh else self.class_count_ + documents

@@ -39,7 +39,7 @@ class TooFewPointsError(InputError):
 def for_kernel(X: MatrixLike) -> Csr | NDArray[np.float32]:
     """A checked matrix, in single precision."""
     with np.errstate(over="ignore"):  # The kernel names the row that became infinite.
-        return to_csr(X, np.float32) if issparse(X) else np.require(X, np.float32, "CA")
+        return to_csr(X, np.float32) if issparse(X) else np.require(X, np.float32, ["C", "A"])
 
 
 class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):

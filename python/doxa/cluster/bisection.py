@@ -43,7 +43,7 @@ class RepeatedBisection(Clusterer):
         Tries at each split. The best is kept.
     refine : bool, default=True
         Once the tree is built, let rows move between leaves. That undoes early mistakes, and
-        makes ``predict`` agree with ``labels_``.
+        leaves all but about one row in a thousand in the leaf that ``predict`` would give it.
     n_jobs : int or None, default=-1
         Threads. The result does not depend on them.
     random_state : int, RandomState, Generator or None, default=0

@@ -7,7 +7,7 @@ from scipy.sparse import issparse
 from sklearn.utils.extmath import row_norms
 
 from doxa._base.arrays import Csr, Floats, MatrixLike
-from doxa._base.checks import Seed, check_choice, check_integer, check_seed
+from doxa._base.checks import Seed, check_choice, check_integer, check_number, check_seed
 from doxa._base.run import running
 from doxa._core.cluster import kmeans
 from doxa.cluster.base import Clusterer, for_kernel
@@ -18,18 +18,24 @@ MEDIAN_SAMPLE = 256
 class KMeans(Clusterer):
     """Split the rows of a sparse or dense matrix into ``n_clusters`` groups.
 
-    Seeds come from k-means++. Rows then move one at a time to wherever they lower the inertia
-    most, until none can (Hartigan 1975; under cosine, Zhao and Karypis 2004).
+    Rows move one at a time to wherever they lower the inertia most (Hartigan 1975; under
+    cosine, Zhao and Karypis 2004).
 
     Parameters
     ----------
     n_clusters : int, default=8
     metric : {"cosine", "euclidean"}, default="cosine"
         Under cosine only a row's direction counts, and a row of zeros gets the label -1.
+    init : {"auto", "k-means++", "bisection"}, default="auto"
+        Start from k-means++ seeds, or from repeated splits in two, each seeded by k-means++.
+        "auto" bisects a sparse matrix, where one row says too little to seed a whole cluster.
     n_init : int, default=10
         Starts from different seeds. The one with the least inertia is kept.
     max_iter : int, default=300
         A start ends after the work of this many sweeps over every row.
+    tol : float, default=0.002
+        It also ends once a sweep over every row moves at most this share of them. The best start
+        then goes on until each row is nearest to its own centre. At 0, no single move can gain.
     n_jobs : int or None, default=-1
         Threads. The result does not depend on them.
     random_state : int, RandomState, Generator or None, default=0
@@ -58,16 +64,20 @@ class KMeans(Clusterer):
         n_clusters: int = 8,
         *,
         metric: str = "cosine",
+        init: str = "auto",
         n_init: int = 10,
         max_iter: int = 300,
+        tol: float = 0.002,
         n_jobs: int | None = -1,
         random_state: Seed = 0,
         progress: bool = False,
     ) -> None:
         self.n_clusters = n_clusters
         self.metric = metric
+        self.init = init
         self.n_init = n_init
         self.max_iter = max_iter
+        self.tol = tol
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.progress = progress
@@ -75,9 +85,11 @@ class KMeans(Clusterer):
     def fit(self, X: MatrixLike, y: object = None) -> Self:
         """Cluster the rows of ``X``."""
         check_choice("metric", self.metric, ("cosine", "euclidean"))
+        check_choice("init", self.init, ("auto", "k-means++", "bisection"))
         clusters = check_integer("n_clusters", self.n_clusters)
         starts = check_integer("n_init", self.n_init)
         max_sweeps = check_integer("max_iter", self.max_iter)
+        tol = check_number("tol", self.tol, at_least=0, below=1)
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
 
@@ -86,10 +98,11 @@ class KMeans(Clusterer):
             # Single precision goes furthest near zero. An outlier cannot drag a median away.
             origin = np.median(X[:: 1 + len(X) // MEDIAN_SAMPLE], axis=0)
             X = X - origin
+        bisect_first = self.init == "bisection" or (self.init == "auto" and issparse(X))
         matrix = for_kernel(X)
         with running("Clustering", self.n_jobs, self.progress) as run:
             labels, sums, self.n_iter_ = kmeans(
-                matrix, clusters, cosine, starts, max_sweeps, seed, run
+                matrix, clusters, cosine, bisect_first, starts, max_sweeps, tol, seed, run
             )
         _, sums = self._number_by_size(labels, sums)
         if cosine:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 from scipy.special import xlogy
 from sklearn.preprocessing import normalize
 
-from doxa._base.arrays import Floats, MatrixLike
+from doxa._base.arrays import Floats, MatrixLike, to_csr
 from doxa._base.checks import check_integer
 from doxa._base.errors import InputError
 
@@ -56,7 +55,7 @@ def describe_clusters(
     """
     check_integer("n_terms", n_terms)
     check_integer("n_typical", n_typical)
-    rows, labels = csr_array(X, dtype=np.float64), np.asarray(labels)
+    rows, labels = to_csr(X, np.float64).to_scipy(), np.asarray(labels)
     if rows.shape != (len(labels), len(terms)):
         raise InputError(
             f"X has shape {rows.shape}, but there are {len(labels)} labels and {len(terms)} terms"

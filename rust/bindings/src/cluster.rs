@@ -1,7 +1,7 @@
 #[pyo3::pymodule(submodule)]
 pub mod cluster {
     use doxa_cluster::{
-        BisectionConfig, Clustering, Error, KMeansConfig, Matrix, Metric, SplitRule,
+        BisectionConfig, Clustering, Error, Init, KMeansConfig, Matrix, Metric, SplitRule,
     };
     use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
     use pyo3::prelude::*;
@@ -62,8 +62,10 @@ pub mod cluster {
         matrix: MatrixInput<'py>,
         clusters: usize,
         cosine: bool,
+        bisect_first: bool,
         starts: usize,
         max_sweeps: usize,
+        tolerance: f64,
         seed: u64,
         run: Run,
         py: Python<'py>,
@@ -77,8 +79,14 @@ pub mod cluster {
         let config = KMeansConfig {
             clusters,
             metric,
+            init: if bisect_first {
+                Init::Bisection
+            } else {
+                Init::PlusPlus
+            },
             starts,
             max_sweeps,
+            tolerance,
             seed,
         };
         let clustering = run.kernel(py, |control| {

@@ -7,9 +7,23 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::kmeans::Clustering;
 use crate::points::{Matrix, Metric, Points};
-use crate::search::{Search, best_of};
+use crate::search::{Search, Stop, best_of};
 
-const MAX_SWEEPS: usize = 30;
+const EXACT: Stop = Stop {
+    round: 0.0,
+    search: 0.0,
+    max_sweeps: 30,
+};
+/// Further rounds would double the time, and move about one point in a thousand.
+const ONE_ROUND: Stop = Stop {
+    search: 1.0,
+    ..EXACT
+};
+/// For a split whose points will have another chance to move.
+const ROUGH: Stop = Stop {
+    round: 0.01,
+    ..ONE_ROUND
+};
 
 /// Which leaf is split next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +100,7 @@ impl Leaf {
         let best = best_of(config.starts, |start| {
             let rng = random::stream(config.seed, &[name[0], name[1], start]);
             let mut search = Search::seeded(points, &self.rows, 2, rng, control)?;
-            search.run(MAX_SWEEPS, 0.002)?;
+            search.run(if config.refine { ROUGH } else { EXACT })?;
             Ok(search)
         });
         self.prospect = match best {
@@ -120,7 +134,22 @@ pub fn bisect(matrix: Matrix, config: &BisectionConfig, control: &Control) -> Re
         return Err(Error::Zero("n_clusters"));
     }
     let points = Points::new(matrix, Metric::Cosine)?;
-    let (leaves, splits) = grow(&points, config, control)?;
+    control.plan(config.clusters.unwrap_or(0));
+    let (mut search, splits) = divide(&points, config, control)?;
+    if config.refine {
+        search.run(ONE_ROUND)?;
+    }
+    let clustering = Clustering::of(&points, &search)?;
+    Ok(Tree { clustering, splits })
+}
+
+/// The leaves as the start of a search, and the splits that made them. A split is a step of progress.
+pub(crate) fn divide<'a>(
+    points: &'a Points,
+    config: &BisectionConfig,
+    control: &'a Control,
+) -> Result<(Search<'a>, Vec<Split>), Error> {
+    let (leaves, splits) = grow(points, config, control)?;
     let required = config.clusters.filter(|_| config.min_gain.is_none());
     if leaves.len() < required.unwrap_or(1) {
         return Err(Error::TooFewPoints {
@@ -131,15 +160,11 @@ pub fn bisect(matrix: Matrix, config: &BisectionConfig, control: &Control) -> Re
     let members = (0..)
         .zip(&leaves)
         .flat_map(|(label, leaf)| leaf.rows.iter().map(move |&row| (row, label)));
-    let mut members: Vec<(u32, u32)> = members.collect();
-    members.sort_unstable();
-    let (rows, labels) = members.into_iter().unzip();
-    let mut search = Search::new(&points, rows, labels, leaves.len(), control)?;
-    if config.refine {
-        search.run(MAX_SWEEPS, 0.0)?;
-    }
-    let clustering = Clustering::of(&points, &search)?;
-    Ok(Tree { clustering, splits })
+    let (rows, labels) = members.unzip();
+    Ok((
+        Search::new(points, rows, labels, leaves.len(), control)?,
+        splits,
+    ))
 }
 
 fn grow(
@@ -153,7 +178,6 @@ fn grow(
         let labels = vec![0; rows.len()];
         leaves.push(Leaf::of(&Search::new(points, rows, labels, 1, control)?, 0));
     }
-    control.plan(config.clusters.unwrap_or(0));
     while config.clusters.is_none_or(|wanted| leaves.len() < wanted)
         && let Some((parent, priority)) = most_urgent(&leaves, config.rule)
     {

@@ -1,19 +1,33 @@
 //! k-means: the best of several local searches. A sweep costs O(entries × clusters).
 
 use doxa_base::{Control, random};
+use rand::Rng;
 
 use crate::Error;
+use crate::bisection::{BisectionConfig, SplitRule, divide};
 use crate::points::{Matrix, Metric, Points};
-use crate::search::{Search, best_of};
+use crate::search::{Search, Stop, best_of};
+
+/// Where a search starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Init {
+    /// Clusters grown around k-means++ seeds.
+    PlusPlus,
+    /// The leaves of a repeated bisection.
+    Bisection,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct KMeansConfig {
     pub clusters: usize,
     pub metric: Metric,
+    pub init: Init,
     /// Searches from different seeds, of which the best is kept.
     pub starts: usize,
     /// A search stops after the work of this many sweeps over every point.
     pub max_sweeps: usize,
+    /// It also stops once a sweep over every point moves no more than this share of them.
+    pub tolerance: f64,
     pub seed: u64,
 }
 
@@ -50,13 +64,34 @@ pub fn kmeans(
     }
     let points = Points::new(matrix, config.metric)?;
     let rows = points.usable();
-    control.plan(config.starts);
-    let best = best_of(config.starts, |start| {
-        let rng = random::stream(config.seed, &[start]);
-        let mut search = Search::seeded(&points, &rows, config.clusters, rng, control)?;
-        search.run(config.max_sweeps, 0.0)?;
-        control.advance(1)?;
+    // Too many clusters is an error that counts the distinct points, which bisection does sooner.
+    let bisects = config.init == Init::Bisection || config.clusters > rows.len();
+    // Finding the start and searching from it take about as long as each other.
+    let splits = if bisects { config.clusters - 1 } else { 0 };
+    control.plan(config.starts.saturating_mul(splits + config.clusters));
+    let mut best = best_of(config.starts, |start| {
+        let mut rng = random::stream(config.seed, &[start]);
+        let mut search = if bisects {
+            let bisection = BisectionConfig {
+                clusters: Some(config.clusters),
+                min_gain: None,
+                rule: SplitRule::Gain,
+                starts: 1,
+                refine: true,
+                seed: rng.next_u64(),
+            };
+            divide(&points, &bisection, control)?.0
+        } else {
+            Search::seeded(&points, &rows, config.clusters, rng, control)?
+        };
+        search.run(Stop {
+            round: 0.0,
+            search: config.tolerance,
+            max_sweeps: config.max_sweeps,
+        })?;
+        control.advance(config.clusters)?;
         Ok(search)
     })?;
+    best.gather_strays(config.max_sweeps)?;
     Clustering::of(&points, &best)
 }

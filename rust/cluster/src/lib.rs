@@ -15,7 +15,7 @@ mod table;
 
 pub use bisection::{BisectionConfig, Split, SplitRule, Tree, bisect};
 pub use error::Error;
-pub use kmeans::{Clustering, KMeansConfig, kmeans};
+pub use kmeans::{Clustering, Init, KMeansConfig, kmeans};
 pub use points::{Matrix, Metric};
 
 /// The label of a point in no cluster: under cosine, a zero vector. It reads as -1 when signed.

@@ -4,6 +4,8 @@
 //! of its points' cosines with their centre. Under Euclidean distance it is worth |D|² / n, which
 //! is a constant less its squared error. Either way, one dot product prices a move.
 
+use fearless_simd::Simd;
+
 use crate::points::{Metric, Point};
 use crate::table::Table;
 use crate::{Error, UNASSIGNED};
@@ -17,6 +19,8 @@ pub struct Move {
     pub to: u32,
     /// Negative when the point is better off where it is.
     pub gain: f64,
+    /// Whether another centre is nearer than its own. Then moving gains, but not only then.
+    pub is_stray: bool,
 }
 
 pub struct Partition {
@@ -70,11 +74,24 @@ impl Partition {
     }
 
     #[inline(always)]
-    pub fn best_move(&self, point: &Point, from: u32, scratch: &mut [f64]) -> Move {
-        self.composites.dots(point, scratch);
+    pub fn best_move(
+        &self,
+        simd: impl Simd,
+        point: &Point,
+        from: u32,
+        scratch: &mut [f64],
+    ) -> Move {
+        self.composites.dots(simd, point, scratch);
         let gains = &mut scratch[..self.sizes.len()];
         let own_dot = gains.get(from as usize);
         let leaving = own_dot.map_or(0.0, |&dot| self.change(from as usize, point, dot, -1.0));
+        let is_stray = own_dot.is_none_or(|&dot| {
+            let own = self.nearness(from as usize, dot);
+            let others = gains.iter().enumerate();
+            others.fold(false, |stray, (cluster, &dot)| {
+                stray | (self.nearness(cluster, dot) > own)
+            })
+        });
         let clusters = self
             .squared_lengths
             .iter()
@@ -90,10 +107,11 @@ impl Partition {
         let mut best = Move {
             to: 0,
             gain: gains[0],
+            is_stray,
         };
         for (to, &gain) in (0..).zip(&*gains) {
             if gain > best.gain {
-                best = Move { to, gain };
+                (best.to, best.gain) = (to, gain);
             }
         }
         best.gain += leaving;
@@ -115,6 +133,15 @@ impl Partition {
         }
         self.apply(to, point, to_dot, 1.0);
         true
+    }
+
+    /// Ranks the clusters as the distances from a point to their centres do, the nearest highest.
+    #[inline(always)]
+    fn nearness(&self, cluster: usize, dot: f64) -> f64 {
+        match self.metric {
+            Metric::Cosine => dot / self.worths[cluster].max(f64::MIN_POSITIVE),
+            Metric::Euclidean => (2.0 * dot - self.worths[cluster]) / self.sizes[cluster],
+        }
     }
 
     /// A cluster's squared length and size once the point joins (`sign` 1) or leaves (-1).

@@ -5,6 +5,8 @@ use rayon::prelude::*;
 
 use crate::{Error, UNASSIGNED};
 
+const VALUES_PER_LINE: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Metric {
     Cosine,
@@ -126,6 +128,20 @@ impl<'a> Points<'a> {
             scale,
             squared_length,
         }
+    }
+
+    /// Reads a little of each cache line of these rows. The reads do not wait for one another, so
+    /// scattered rows arrive from memory together rather than one by one.
+    pub fn prefetch(&self, rows: impl Iterator<Item = u32>) {
+        let mut seen = 0;
+        for row in rows {
+            let point = self.get(row);
+            for at in (0..point.values.len()).step_by(VALUES_PER_LINE) {
+                seen ^= point.columns[at] ^ point.values[at].to_bits();
+            }
+            seen ^= point.scale.to_bits() as u32;
+        }
+        std::hint::black_box(seen);
     }
 
     /// The rows that can be clustered. A zero vector has no direction, so cosine leaves it out.

@@ -5,11 +5,11 @@
 //! Batches depend on the data alone, so the thread count cannot change the result.
 //!
 //! Most points settle early. One that is well inside its cluster rests until enough others have
-//! moved to put it in doubt. That is only a guess, so the search ends on a sweep of every point.
+//! moved to put it in doubt. That is only a guess, so each round begins with every point.
 
 use doxa_base::Control;
 use doxa_base::random::Stream;
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -22,7 +22,20 @@ const BATCHES: usize = 16;
 const LARGEST_BATCH: usize = 1024;
 const POINTS_PER_TASK: usize = 64;
 /// Once one point in this many has moved, a point of average margin is in doubt.
-const WEAR: f64 = 20.0;
+const WEAR: f64 = 12.0;
+/// So few points are cheap to sweep, and too few for their mean margin to say much.
+const SMALL: usize = 100;
+
+/// How far a search goes. Shares are of all its points.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    /// A round ends once a sweep moves no more than this share.
+    pub round: f64,
+    /// The last round is one whose full sweep moves no more than this share.
+    pub search: f64,
+    /// In any case, the search ends after the work of this many full sweeps.
+    pub max_sweeps: usize,
+}
 
 /// When a point was last priced, on a clock that counts moves, and how far it was from moving.
 #[derive(Clone, Copy, Default)]
@@ -42,6 +55,7 @@ pub struct Search<'a> {
     placed: usize,
     moves: usize,
     pub visited: usize,
+    only_strays: bool,
 }
 
 impl<'a> Search<'a> {
@@ -92,6 +106,7 @@ impl<'a> Search<'a> {
             labels,
             moves: 0,
             visited: 0,
+            only_strays: false,
         })
     }
 
@@ -103,14 +118,16 @@ impl<'a> Search<'a> {
         self.worths().iter().sum()
     }
 
-    /// Sweeps until no move gains, or the work of `max_sweeps` full sweeps is done.
-    pub fn run(&mut self, max_sweeps: usize, tolerance: f64) -> Result<(), Error> {
+    /// Searches in rounds: a sweep of every point, then sweeps of those in doubt.
+    pub fn run(&mut self, stop: Stop) -> Result<(), Error> {
         let everyone: Vec<usize> = (0..self.rows.len()).collect();
-        let budget = max_sweeps.saturating_mul(everyone.len());
-        let enough = (tolerance * everyone.len() as f64) as usize;
-        while self.visited < budget && self.sweep(&everyone)? > enough {
-            while self.visited < budget && self.sweep(&self.in_doubt())? > enough {}
-            if tolerance > 0.0 {
+        let budget = stop.max_sweeps.saturating_mul(everyone.len());
+        while self.visited < budget {
+            let moved = self.sweep(&everyone)?;
+            while moved > 0.0 && self.visited < budget && self.sweep(&self.in_doubt())? > stop.round
+            {
+            }
+            if moved <= stop.search {
                 break;
             }
             self.partition.remeasure();
@@ -118,19 +135,30 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Goes on until every point is nearest to its own centre, which is Lloyd's stopping rule.
+    /// That comes far sooner than the end of all gains.
+    pub fn gather_strays(&mut self, max_sweeps: usize) -> Result<(), Error> {
+        self.only_strays = true;
+        self.run(Stop {
+            round: 0.0,
+            search: 0.0,
+            max_sweeps,
+        })
+    }
+
     /// The points whose margin the moves since their last visit may have worn away.
     fn in_doubt(&self) -> Vec<usize> {
-        let count = self.visits.len() as f64;
-        let mean_margin = self.visits.iter().map(|visit| visit.margin).sum::<f64>() / count;
-        let wear = WEAR * mean_margin / count;
-        let doubted = |visit: &Visit| (self.moves - visit.time) as f64 * wear >= visit.margin;
-        (0..self.visits.len())
-            .filter(|&place| doubted(&self.visits[place]))
+        let count = self.visits.len();
+        let mean_margin = self.visits.iter().map(|visit| visit.margin).sum::<f64>() / count as f64;
+        let wear = WEAR * mean_margin / count as f64;
+        let is_safe = |visit: &Visit| visit.margin > wear * (self.moves - visit.time) as f64;
+        (0..count)
+            .filter(|&place| count < SMALL || !is_safe(&self.visits[place]))
             .collect()
     }
 
-    /// Visits the points at these places, and returns how many moved.
-    fn sweep(&mut self, mut places: &[usize]) -> Result<usize, Error> {
+    /// Visits the points at these places, and returns the share of all points that moved.
+    fn sweep(&mut self, mut places: &[usize]) -> Result<f64, Error> {
         let before = self.moves;
         self.visited += places.len();
         let mut offers = Vec::new();
@@ -143,22 +171,24 @@ impl<'a> Search<'a> {
             tasks
                 .zip(batch.par_chunks(POINTS_PER_TASK))
                 .try_for_each(|(offers, places)| {
-                    dispatch!(self.control.simd(), _ => self.price(places, offers));
+                    dispatch!(self.control.simd(), simd => self.price(simd, places, offers));
                     self.control.check()
                 })?;
             self.settle(batch, &offers);
         }
-        Ok(self.moves - before)
+        Ok((self.moves - before) as f64 / self.rows.len() as f64)
     }
 
     #[inline(always)]
-    fn price(&self, places: &[usize], offers: &mut [Move]) {
+    fn price(&self, simd: impl Simd, places: &[usize], offers: &mut [Move]) {
         let mut scratch = self.partition.scratch();
+        self.points
+            .prefetch(places.iter().map(|&place| self.rows[place]));
         for (&place, offer) in places.iter().zip(offers) {
             let point = self.points.get(self.rows[place]);
             *offer = self
                 .partition
-                .best_move(&point, self.labels[place], &mut scratch);
+                .best_move(simd, &point, self.labels[place], &mut scratch);
         }
     }
 
@@ -169,7 +199,8 @@ impl<'a> Search<'a> {
             let is_new = from == UNASSIGNED;
             let margin = if is_new { 0.0 } else { offer.gain.abs() };
             self.visits[place] = Visit { time, margin };
-            if (is_new || offer.gain > 0.0)
+            let is_tempted = offer.gain > 0.0 && (offer.is_stray || !self.only_strays);
+            if (is_new || is_tempted)
                 && self
                     .partition
                     .try_move(&self.points.get(self.rows[place]), from, offer.to)

@@ -4,7 +4,7 @@
 
 use doxa_base::Control;
 use doxa_base::random::Stream;
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -20,22 +20,22 @@ const ROUGH: f64 = 1e-5;
 const SAME: f64 = 1e-14;
 const ROWS_PER_TASK: usize = 256;
 
-/// The places in `rows`, which are in random order, of `clusters` distinct points.
+/// The places in `shuffled` of `clusters` distinct points.
 pub fn choose(
     points: &Points,
-    rows: &[u32],
+    shuffled: &[u32],
     clusters: usize,
     rng: &mut Stream,
     control: &Control,
 ) -> Result<Vec<usize>, Error> {
     if points.metric == Metric::Cosine
-        && let Some(sample) = rows.get(..clusters.saturating_mul(SAMPLE_PER_SEED))
+        && let Some(sample) = shuffled.get(..clusters.saturating_mul(SAMPLE_PER_SEED))
         && let seeds = spread(points, sample, clusters, rng, control)?
         && seeds.len() == clusters
     {
         return Ok(seeds);
     }
-    let seeds = spread(points, rows, clusters, rng, control)?;
+    let seeds = spread(points, shuffled, clusters, rng, control)?;
     match seeds.len() {
         distinct if distinct < clusters => Err(Error::TooFewPoints { clusters, distinct }),
         _ => Ok(seeds),
@@ -50,11 +50,15 @@ fn spread(
     rng: &mut Stream,
     control: &Control,
 ) -> Result<Vec<usize>, Error> {
+    // Every pass reads the rows in the order in which they lie in memory.
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    order.sort_unstable_by_key(|&place| rows[place]);
+    let rows: Vec<u32> = order.iter().map(|&place| rows[place]).collect();
     let mut table = Table::zeros(LANES, points.n_columns)?;
     let mut nearest = vec![f32::INFINITY; rows.len()];
     let mut trials = vec![[0.0; LANES]; rows.len()];
     let mut seeds = Vec::new();
-    let mut places = (!rows.is_empty()).then_some([0; LANES]);
+    let mut places = (!rows.is_empty()).then(|| [rng.random_range(0..rows.len()); LANES]);
     while let Some(drawn) = places.filter(|_| seeds.len() < clusters) {
         let candidates = drawn.map(|place| points.get(rows[place]));
         for (lane, candidate) in candidates.iter().enumerate() {
@@ -63,14 +67,14 @@ fn spread(
         let tasks = trials.par_chunks_mut(ROWS_PER_TASK);
         let tasks = tasks.zip(rows.par_chunks(ROWS_PER_TASK));
         tasks.try_for_each(|(trials, rows)| {
-            dispatch!(control.simd(), _ => measure(points, rows, &table, &candidates, trials));
+            dispatch!(control.simd(), simd => measure(simd, points, rows, &table, &candidates, trials));
             control.check()
         })?;
         for (lane, candidate) in candidates.iter().enumerate() {
             table.erase(lane, candidate);
         }
         let best = best_lane(&nearest, &trials);
-        seeds.push(drawn[best]);
+        seeds.push(order[drawn[best]]);
         for (nearest, trial) in nearest.iter_mut().zip(&trials) {
             *nearest = nearest.min(trial[best]);
         }
@@ -82,6 +86,7 @@ fn spread(
 /// The squared distance from each row to each candidate.
 #[inline(always)]
 fn measure(
+    simd: impl Simd,
     points: &Points,
     rows: &[u32],
     table: &Table,
@@ -90,7 +95,7 @@ fn measure(
 ) {
     for (&row, distances) in rows.iter().zip(distances) {
         let (point, mut dots) = (points.get(row), [0.0; LANES]);
-        table.dots(&point, &mut dots);
+        table.dots(simd, &point, &mut dots);
         for (lane, candidate) in candidates.iter().enumerate() {
             let lengths = point.squared_length + candidate.squared_length;
             let mut distance = lengths - 2.0 * dots[lane];
@@ -144,6 +149,7 @@ mod tests {
         let table = Table::zeros(LANES, 1).unwrap();
         let mut distances = [[0.0; LANES]; 4];
         measure(
+            fearless_simd::Fallback::new(),
             &points,
             &[0, 1, 2, 3],
             &table,

@@ -1,10 +1,8 @@
 //! Several dense vectors stored feature by feature, so that each entry of a point meets all of
 //! them in one contiguous run. This is the hot loop of the crate.
-//!
-//! The loops are over fixed-size arrays, which the compiler turns into the SIMD instructions of
-//! whichever `dispatch!` they are inlined into. Each lane sums in the same order at every level.
 
 use doxa_base::memory;
+use fearless_simd::{f32x8, prelude::*};
 
 use crate::Error;
 use crate::points::Point;
@@ -18,6 +16,7 @@ pub struct Table {
     /// The first cell that begins a cache line.
     start: usize,
     width: usize,
+    n_columns: usize,
 }
 
 impl Table {
@@ -25,13 +24,14 @@ impl Table {
     pub fn zeros(vectors: usize, n_columns: usize) -> Result<Self, Error> {
         // Bisection's two vectors stay in the L2 cache if they are not padded.
         let width = vectors.next_multiple_of(if vectors <= 2 { 2 } else { LANES });
-        let spare_rows = LANES;
+        let spare_rows = CACHE_LINE.div_ceil(width * size_of::<f32>());
         let cells = memory::table("the cluster centres", n_columns + spare_rows, width, 0.0)?;
         let start = cells.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f32>();
         Ok(Self {
             cells,
             start,
             width,
+            n_columns,
         })
     }
 
@@ -69,57 +69,128 @@ impl Table {
     #[inline]
     pub fn dot(&self, vector: usize, point: &Point) -> f64 {
         let mut dot = [0.0];
-        self.block::<1, 4>(point, vector, &mut dot);
+        self.block::<_, 1, 4>([0.0], point, vector, &mut dot);
         dot[0]
     }
 
     /// The point's dot product with every vector.
     #[inline(always)]
-    pub fn dots(&self, point: &Point, dots: &mut [f64]) {
+    pub fn dots(&self, simd: impl Simd, point: &Point, dots: &mut [f64]) {
+        let zero = f32x8::splat(simd, 0.0);
         for (block, dots) in dots.chunks_mut(4 * LANES).enumerate() {
             let first = block * 4 * LANES;
-            match dots.len() {
-                2 => self.block::<2, 4>(point, first, dots),
-                8 => self.block::<8, 4>(point, first, dots),
-                16 => self.block::<16, 2>(point, first, dots),
-                24 => self.block::<24, 2>(point, first, dots),
-                _ => self.block::<32, 2>(point, first, dots),
+            match dots.len() / LANES {
+                0 => self.block::<_, 1, 4>([0.0; 2], point, first, dots),
+                1 => self.block::<_, 1, 4>(zero, point, first, dots),
+                2 => self.block::<_, 2, 2>(zero, point, first, dots),
+                3 => self.block::<_, 3, 2>(zero, point, first, dots),
+                _ => self.block::<_, 4, 2>(zero, point, first, dots),
             }
         }
     }
 
-    /// Dot products with `N` neighbouring vectors, held in registers. `CHAINS` running sums take
-    /// the entries in turn, so that no addition waits for the last.
+    /// Dot products with the neighbouring vectors that fit in `N` registers. `CHAINS` running sums
+    /// take the entries in turn, so that no addition waits for the last.
     #[inline(always)]
-    fn block<const N: usize, const CHAINS: usize>(
+    fn block<R: Register, const N: usize, const CHAINS: usize>(
         &self,
+        zero: R,
         point: &Point,
         first: usize,
         dots: &mut [f64],
     ) {
-        let cells = &self.cells[self.start + first..];
-        let last = cells.len().checked_sub(N).expect("a table has spare rows");
-        let add = |sums: &mut [f32; N], column: u32, value: f32| {
-            // Columns are in range. Saying so with `min` costs less than a check that can panic.
-            let at = (column as usize * self.width).min(last);
-            for (sum, cell) in sums.iter_mut().zip(&cells[at..at + N]) {
-                *sum += value * cell;
-            }
-        };
-        let mut chains = [[0.0; N]; CHAINS];
+        let (cells, width) = (&self.cells[self.start..], self.width);
+        let mut chains = [[zero; N]; CHAINS];
         let (columns, last_columns) = point.columns.as_chunks::<CHAINS>();
         let (values, last_values) = point.values.as_chunks::<CHAINS>();
-        for (columns, values) in columns.iter().zip(values) {
-            for chain in 0..CHAINS {
-                add(&mut chains[chain], columns[chain], values[chain]);
+        if point.values.len() == self.n_columns {
+            // A full row needs no look-ups, so its checks can be made once for the whole loop.
+            for (rows, values) in cells.chunks_exact(CHAINS * width).zip(values) {
+                for chain in 0..CHAINS {
+                    accumulate(
+                        &mut chains[chain],
+                        rows,
+                        chain * width + first,
+                        values[chain],
+                    );
+                }
+            }
+        } else {
+            for (columns, values) in columns.iter().zip(values) {
+                for chain in 0..CHAINS {
+                    let at = columns[chain] as usize * width + first;
+                    accumulate(&mut chains[chain], cells, at, values[chain]);
+                }
             }
         }
         for (&column, &value) in last_columns.iter().zip(last_values) {
-            add(&mut chains[0], column, value);
+            accumulate(
+                &mut chains[0],
+                cells,
+                column as usize * width + first,
+                value,
+            );
         }
-        for (lane, dot) in dots[..N].iter_mut().enumerate() {
-            let sum = chains.iter().fold(0.0, |sum, chain| sum + chain[lane]);
-            *dot = point.scale * f64::from(sum);
+        for (register, dots) in dots[..N * R::LEN].chunks_exact_mut(R::LEN).enumerate() {
+            let mut total = zero;
+            for chain in &chains {
+                total = total.plus(chain[register].lanes(), 1.0);
+            }
+            for (dot, &sum) in dots.iter_mut().zip(total.lanes()) {
+                *dot = point.scale * f64::from(sum);
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn accumulate<R: Register, const N: usize>(
+    sums: &mut [R; N],
+    cells: &[f32],
+    at: usize,
+    scale: f32,
+) {
+    let cells = &cells[at..at + N * R::LEN];
+    for (register, sum) in sums.iter_mut().enumerate() {
+        *sum = sum.plus(&cells[register * R::LEN..][..R::LEN], scale);
+    }
+}
+
+/// Running sums side by side: a SIMD vector, or an array too short to fill one.
+trait Register: Copy {
+    const LEN: usize;
+    /// `self + scale * cells`, never fused, so that every processor rounds it alike.
+    fn plus(self, cells: &[f32], scale: f32) -> Self;
+    fn lanes(&self) -> &[f32];
+}
+
+impl<S: Simd> Register for f32x8<S> {
+    const LEN: usize = LANES;
+
+    #[inline(always)]
+    fn plus(self, cells: &[f32], scale: f32) -> Self {
+        self + Self::from_slice(self.simd, cells) * scale
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> &[f32] {
+        self.as_slice()
+    }
+}
+
+impl<const LEN: usize> Register for [f32; LEN] {
+    const LEN: usize = LEN;
+
+    #[inline(always)]
+    fn plus(mut self, cells: &[f32], scale: f32) -> Self {
+        for (sum, cell) in self.iter_mut().zip(cells) {
+            *sum += cell * scale;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> &[f32] {
+        self
     }
 }
