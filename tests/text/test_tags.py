@@ -28,6 +28,7 @@ def tags_of(*texts):
         ("房间很干净", "干净", "JJ"),
         ("화면이 밝아요", "화면", "NN"),
         ("화면이 밝아요", "밝다", "JJ"),
+        ("화면이 밝아요", "-이", "X"),
     ],
 )
 def test_words_are_tagged_in_context(text, word, tag):

@@ -62,8 +62,7 @@ def tag_tokens(tokens: Tokens) -> Tags:
     is_filled = np.diff(tokens.bounds) > 0
     before[tokens.bounds[:-1][is_filled]] = after[tokens.bounds[1:][is_filled] - 1] = Tag.PUNCT
     table = _context_table()
-    size = np.uint16(len(table))
-    return table.ravel()[(before * size + own) * size + after]
+    return table.ravel().take((before.astype(np.int32) * len(table) + own) * len(table) + after)
 
 
 def has_tag(tags: Tags, wanted: Collection[Tag]) -> Mask:
