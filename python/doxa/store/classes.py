@@ -19,6 +19,11 @@ CLASSES = {
     "RepeatedBisection": "doxa.cluster.RepeatedBisection",
     "LDA": "doxa.topics.LDA",
     "LexiconScorer": "doxa.sentiment.LexiconScorer",
+    "AspectMiner": "doxa.aspects.AspectMiner",
+    "AspectTerms": "doxa.aspects.terms.Terms",
+    "AspectClasses": "doxa.aspects.classes.Classes",
+    "ThemeMiner": "doxa.aspects.ThemeMiner",
+    "Theme": "doxa.aspects.Theme",
     # These predict with NumPy and SciPy alone. Trees and libsvm are left out, since their
     # compiled code would trust whatever indices a file gave it.
     "sklearn.Pipeline": "sklearn.pipeline.Pipeline",

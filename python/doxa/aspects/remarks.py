@@ -1,0 +1,175 @@
+"""Remarks: what is said of what, in labels that mean the same in any corpus.
+
+A remark's subject is a concept, such as "#price", or else the head of a noun phrase. Its quality is
+an end of a scale, such as "#size.less", or else its opinion's words. Either may be empty.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from doxa._base.arrays import Bounds, Mask
+from doxa.aspects import concepts
+from doxa.aspects.concepts import NONE, Role
+from doxa.aspects.leanings import Leanings
+from doxa.aspects.opinions import Opinions, with_negators
+from doxa.aspects.reading import Reading
+from doxa.text.tags import ADJECTIVES, ADVERBS, Tag
+
+LACK = "#lack"
+#: Before a verb, the quality of failing to do it.
+FAILS = "#fails "
+_EMPTY = 0
+#: Tokens between a thing and an opinion that is beyond doubt about it.
+_CLOSE = 3
+
+
+def find_remarks(reading: Reading, leanings: Leanings) -> pd.DataFrame:
+    """A line for each opinion and thing it is about, and for each thing named in a low review.
+
+    ``first`` and ``stop`` are tokens. ``named`` is the label of the ``thing``, which is also the
+    ``subject`` unless the opinion implies another. Lines with no ``opinion`` are mere mentions.
+    """
+    labels = _Labels(reading)
+    parts = [_judgements(reading, leanings, labels), _mentions(reading, leanings, labels)]
+    table = pd.concat(parts, ignore_index=True)
+    table["row"] = reading.words.typed.rows[table["first"]]
+    return labels.spelled(table, ["subject", "named", "quality"])
+
+
+def subjects_of_things(reading: Reading) -> pd.DataFrame:
+    """The row and the subject of each thing that can be an aspect."""
+    labels, numbers = _Labels(reading), np.flatnonzero(reading.things.is_aspect)
+    rows = reading.words.typed.rows[reading.things.firsts[numbers]]
+    table = pd.DataFrame({"row": rows, "subject": labels.of_things(numbers)})
+    return labels.spelled(table, ["subject"])
+
+
+class _Labels:
+    """Numbers for labels: 0 for none, then terms, concepts, ends of scales, and phrases."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._words, self._things = reading.words, reading.things
+        self._names = ["", *reading.words.tokens.terms]
+        self.concepts = self._add(list(concepts.concepts()))
+        self._ends = self._add([end.key for end in concepts.ends()])
+        self._lack = self._add([LACK])
+
+    def _add(self, names: Sequence[str]) -> np.intp:
+        self._names += names
+        return np.intp(len(self._names) - len(names))
+
+    def of_things(self, numbers: Bounds) -> Bounds:
+        labels = np.full(len(numbers), _EMPTY)
+        chosen = np.flatnonzero(np.append(self._things.is_aspect, False)[numbers])
+        meanings = self._things.concepts[numbers[chosen]]
+        heads = self._words.tokens.ids[self._things.stops[numbers[chosen]] - 1]
+        labels[chosen] = np.where(meanings != NONE, self.concepts + meanings, heads + 1)
+        return labels
+
+    def of_qualities(self, opinions: Opinions) -> Bounds:
+        firsts, stops, roles = opinions.firsts, opinions.stops, opinions.roles
+        labels = self._words.tokens.ids[firsts].astype(np.intp) + 1
+        phrases = np.flatnonzero((stops - firsts > 1) & (roles == Role.OPINION))
+        spellings, numbers = self._words.spell(firsts[phrases], stops[phrases])
+        labels[phrases] = self._add(spellings) + numbers
+        failures = np.flatnonzero(roles == Role.FAILURE)
+        spellings, numbers = self._words.spell(firsts[failures], stops[failures])
+        verbs = [concepts.failure_words().sub("", spelling).strip() for spelling in spellings]
+        labels[failures] = self._add([FAILS + verb for verb in verbs]) + numbers
+        labels[roles == Role.LACK] = self._lack
+        return np.where(roles == Role.MEASURE, self._ends + opinions.meanings, labels)
+
+    def spelled(self, table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+        """The table with these columns as categories, the same for all."""
+        is_used = np.zeros(len(self._names), dtype=np.bool_)
+        is_used[_EMPTY] = is_used[table[columns].to_numpy()] = True
+        used = np.array(self._names, dtype=object)[is_used]
+        codes = np.zeros(len(self._names), dtype=np.intp)
+        codes[is_used], names = pd.factorize(used, sort=True)
+        categories = pd.CategoricalDtype(pd.Index(names, dtype=object))
+        for column in columns:
+            table[column] = pd.Categorical.from_codes(codes[table[column]], dtype=categories)
+        return table
+
+
+def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.DataFrame:
+    paired = np.flatnonzero(reading.partners != NONE)
+    numbers = np.concatenate([np.arange(len(reading.targets)), paired])
+    targets = np.concatenate([reading.targets, reading.partners[paired]])
+    is_kept = _is_borne_out(reading, leanings, reading.opinions.where(numbers), targets)
+    numbers, targets = numbers[is_kept], targets[is_kept]
+    opinions, named = reading.opinions.where(numbers), labels.of_things(targets)
+    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in reading.things[:3])
+    implied = np.where(opinions.roles == Role.MEASURE, NONE, opinions.meanings)
+    is_implied = concepts.ranks()[implied] > concepts.ranks()[meanings]
+    is_named = named != _EMPTY
+    lefts, rights = with_negators(reading.words, opinions.firsts, opinions.stops)
+    return pd.DataFrame(
+        {
+            "first": np.where(is_named, np.minimum(firsts, lefts), lefts),
+            "stop": np.where(is_named, np.maximum(stops, rights), rights),
+            "is_complaint": opinions.values < 0,
+            "subject": np.where(is_implied, labels.concepts + implied, named),
+            "named": named,
+            "quality": labels.of_qualities(opinions),
+            "thing": targets,
+            "opinion": numbers,
+        }
+    )
+
+
+def _is_borne_out(
+    reading: Reading, leanings: Leanings, opinions: Opinions, targets: Bounds
+) -> Mask:
+    """The less sure an opinion, the more the review as a whole must lean its way."""
+    words = reading.words
+    rows = words.typed.rows[opinions.firsts]
+    is_complaint = opinions.values < 0
+    agrees = leanings.agree(rows, is_complaint)
+    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in reading.things[:3])
+    gaps = np.maximum(firsts - opinions.stops, opinions.firsts - stops)
+    is_listed = (meanings != NONE) & (gaps <= _CLOSE)
+    is_measure = opinions.roles == Role.MEASURE
+    is_implied = ~is_measure & (opinions.meanings != NONE)
+
+    # Unlike "the screen is poor", "a story of greed" may be no judgement.
+    describes = words.tagged([*ADJECTIVES, *ADVERBS, Tag.VBN], opinions.stops - 1)
+    describes |= ~words.is_english(opinions.firsts) | (opinions.stops - opinions.firsts > 1)
+    describes |= ~np.append(reading.things.is_noun, True)[targets]
+    # Happy customers mention faults, but what sounds like praise in a hostile review seldom is.
+    is_sure = (is_listed & (describes | is_implied)) | (
+        is_implied & (is_complaint | ~leanings.is_hostile[rows])
+    )
+    is_sure |= describes & is_complaint & ~leanings.is_top[rows]
+    is_sure &= ~opinions.is_faint
+
+    is_worse_end = concepts.end_signs()[opinions.meanings * is_measure] < 0
+    is_sure |= is_measure & is_worse_end & opinions.is_excessive
+    is_plain = (opinions.roles != Role.FAILURE) & (gaps <= 1) & (is_worse_end | ~is_measure)
+    is_sure |= is_plain & is_listed & is_complaint & describes & ~leanings.is_rated[rows]
+    return np.asarray(agrees | is_sure, dtype=np.bool_)
+
+
+def _mentions(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.DataFrame:
+    """The things that a low review names in a clause with no praise and no specific complaint."""
+    words, things, opinions = reading.words, reading.things, reading.opinions
+    is_bare = things.is_aspect & leanings.is_low[words.typed.rows[things.firsts]]
+    is_specific = np.append(things.is_aspect, False)[reading.targets] | (opinions.meanings != NONE)
+    is_settled = np.zeros(len(words.typed.clauses.bounds), dtype=np.bool_)
+    is_settled[words.clauses[opinions.firsts[is_specific | (opinions.values > 0)]]] = True
+    bare = np.flatnonzero(is_bare & ~is_settled[words.clauses[things.firsts]])
+    subjects = labels.of_things(bare)
+    return pd.DataFrame(
+        {
+            "first": things.firsts[bare],
+            "stop": things.stops[bare],
+            "is_complaint": True,
+            "subject": subjects,
+            "named": subjects,
+            "quality": _EMPTY,
+            "thing": bare,
+            "opinion": NONE,
+        }
+    )
