@@ -18,6 +18,7 @@ from doxa.tables.ratings import parse_ratings
 from doxa.tables.table import Table, column_text
 
 SAMPLE_ROWS = 1000
+_STARS = {half / 2 for half in range(2, 11)}
 # Links, addresses, codes and nested JSON hold letters, but no words.
 _CODE = re.compile(r'(https?://|www\.)\S+|(?=\S*[\d@/_])[!-~]+|\[?\{".*')
 
@@ -71,6 +72,9 @@ def as_text(column: Profile) -> float:
     score = math.sqrt(min(column.words, 100) * column.filled) * math.sqrt(column.variety)
     if is_name_of("text", column.name):
         return 6 * score
+    is_about_else = column.hint("group", "person", "code", "date") and not column.hint("text")
+    if is_about_else and (column.variety < 0.5 or column.words < 8):
+        return 0
     if column.hint("reply", "code", "date"):
         return 0.3 * score
     if column.hint("title"):
@@ -99,11 +103,12 @@ def as_rating(column: Profile) -> float:
     if named := column.hint("rating"):
         # "Room rating" is a part of the verdict, and "overall" the whole of it.
         return named + column.filled + ("overall" in str(column.name).casefold())
-    if column.hint("group", "title"):
+    if column.hint("group", "title") or len(values) < 0.9 * len(column.cells):
         return 0
     if ratings.marked or any(cell in ("好评", "好評", "差评", "差評") for cell in column.cells):
         return 1
-    plain = not column.words and column.variety < 0.8 and distinct <= {1, 2, 3, 4, 5}
+    is_numbering = (np.diff(values) == 1).all()
+    plain = column.words < 0.1 and not is_numbering and distinct <= _STARS
     return 0.5 * bool(plain and len(distinct) > 2 and np.mean(values == 5) > 0.15)
 
 
@@ -121,14 +126,14 @@ def as_date(column: Profile) -> float:
 def as_group(column: Profile) -> float:
     """A group is what the reviews are about, so each of its values has several of them."""
     named = column.hint("group")
-    if column.distinct < 2 or column.filled < 0.5 or column.variety > (0.8 if named else 0.3):
+    if column.distinct < 2 or column.filled < 0.5 or column.variety > (0.8 if named else 0.4):
         return 0
     if column.hint("person", "answer", "rating", "date", "tally", "reply"):
         return 0
     if named:
         return named + (0 if column.hint("code") or not column.words else 0.5)
     flags = {"true", "false", "yes", "no", "y", "n", "是", "否"}
-    if all(is_value(cell) or cell.casefold() in flags for cell in column.cells):
+    if np.mean([is_value(cell) or cell.casefold() in flags for cell in column.cells]) > 0.8:
         return 0
     if column.hint("text", "code") or column.dated > 0.8 or column.cells[0][0] in "[{":
         return 0

@@ -9,9 +9,15 @@ from itertools import chain, islice
 from doxa._base import limits
 from doxa._base.errors import InputError
 from doxa.tables.grid import SAMPLE_ROWS, build_table, describe_header, place_header
-from doxa.tables.header import Header, Row, count_filled, count_known, find_header, is_value
+from doxa.tables.header import (
+    Row,
+    count_filled,
+    count_known,
+    find_header,
+    is_value,
+    names_text,
+)
 from doxa.tables.mend import Dialect, RowReader, sample_rows
-from doxa.tables.names import is_name_of
 from doxa.tables.table import Table, counted
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
@@ -31,6 +37,8 @@ def read_delimited(
         limits.TEXT.check(len(line), f"a line of {name}")
     if head and (for_excel := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
         delimiter, head = delimiter or for_excel[1], head[1:]
+    if len(head) < SAMPLE_LINES and all(map(str.isspace, head)):
+        raise InputError(f"{name} is empty")
     is_table = suffix in TABLE_SUFFIXES or bool(header)
     delimiter = _check_delimiter(delimiter) if delimiter else _find_delimiter(head, is_table)
     if delimiter == NO_DELIMITER and not is_table and not _has_text_header(head):
@@ -41,7 +49,7 @@ def read_delimited(
     found = place_header(sample, header)
     body = sample[found.start + found.named :]
     names = sample[found.start] if found.named and sample else []
-    names = names + [""] * (_usual_width(body, names) - len(names))
+    names = _widen(names, body)
     first_line = ends[found.start + found.named]
     rows = RowReader(chain(head[first_line:], lines), dialect, names, body, name)
     table = build_table(names if any(names) or len(names) > 1 else ["text"], rows, name)
@@ -75,7 +83,7 @@ def _read_lines(lines: Iterable[str], name: str) -> Table:
 
 
 def _has_text_header(head: list[str]) -> bool:
-    return bool(head) and is_name_of("text", head[0])
+    return bool(head) and names_text(head[0])
 
 
 def _spell(delimiter: str) -> str:
@@ -101,7 +109,8 @@ def _find_delimiter(head: list[str], is_table: bool) -> str:
 
 def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
     """The evidence that a character separates columns, rather than the clauses of one column."""
-    sample, _ = sample_rows(head, _find_dialect(head, delimiter))
+    dialect = _find_dialect(head, delimiter)
+    sample, _ = sample_rows(head, dialect)
     rows = [row for row in sample if count_filled(row)]
     if not any(len(row) > 1 for row in rows):
         return 0
@@ -113,17 +122,17 @@ def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
     split = sum(len(row) > 1 for row in body) / len(body) if body else 1
     if header.named and count_known(first) > 1 and split >= 0.3:
         return 2 + steady + count_known(first)
-    if _has_text_header(head) or steady < (0.6 if header.certain else 0.9):
+    if any(map(names_text, head[:5])) or steady < (0.6 if header.certain else 0.9):
         return 0
     if header.certain or delimiter == "\t":
         return 1 + steady + len(first) / 1000
-    return steady if is_table and _splits_like_a_table(rows, header) else 0
+    return steady if is_table and _splits_like_a_table(rows[header.start :], dialect) else 0
 
 
-def _splits_like_a_table(rows: list[Row], header: Header) -> bool:
+def _splits_like_a_table(rows: list[Row], dialect: Dialect) -> bool:
     """In prose a space follows the comma, and no column is all numbers."""
-    rows = [row for row in rows[header.start :] if len(row) > 1]
-    spaced = sum(row[1].startswith(" ") for row in rows)
+    rows = [row for row in rows if len(row) > 1]
+    spaced = sum(dialect.padded or row[1].startswith(" ") for row in rows)
     numbers = sum(any(map(is_value, row)) for row in rows)
     return 2 * spaced < len(rows) or numbers == len(rows)
 
@@ -136,14 +145,21 @@ def _find_dialect(head: list[str], delimiter: str) -> Dialect:
     return Dialect(delimiter, padded=padded and bool(first) and delimiter != "\t")
 
 
-def _usual_width(body: list[Row], names: Row) -> int:
-    """The header's width, unless nearly every row has the same larger one."""
-    widths = Counter(len(row) for row in body if count_filled(row))
-    width, count = widths.most_common(1)[0] if widths else (1, 0)
-    if names and (count < 0.9 * widths.total() or _ends_in_prose(body, len(names))):
-        return len(names)
-    return max(width, len(names))
-
-
-def _ends_in_prose(body: list[Row], width: int) -> bool:
-    return any(cell.startswith(" ") and cell.strip() for row in body for cell in row[width:])
+def _widen(names: Row, body: list[Row]) -> Row:
+    """Add a blank name for each column that the rows have and the header lacks."""
+    rows = [row for row in body if count_filled(row)]
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (1, 0)
+    blanks = [""] * (width - len(names))
+    if not names:
+        return blanks
+    if not blanks or count < 0.9 * len(rows):
+        return names
+    rows = [row for row in rows if len(row) == width]
+    if not any(count_filled(row[len(names) :]) for row in rows):
+        return names + blanks
+    if any(cell.startswith(" ") and cell.strip() for row in rows for cell in row):
+        return names  # Every text happens to hold a comma.
+    if len(rows) > 2 and all(row[0] == str(number) for number, row in enumerate(rows, 1)):
+        return blanks + names  # R numbers its rows in a first column with no name.
+    is_extra = all(is_value(cell) or not cell for row in rows for cell in row[len(names) :])
+    return names + blanks if is_extra else names

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.header import Header, Row, count_filled, find_header
+from doxa.tables.header import Header, Row, count_filled, find_header, is_total
 from doxa.tables.table import Table, counted
 
 SAMPLE_ROWS = 200
@@ -46,18 +46,25 @@ def describe_header(sample: Sequence[Row], header: Header) -> list[str]:
 
 
 def build_table(names: Row, rows: Iterable[Row], subject: str) -> Table:
-    """Make a table of rows that are as long as ``names``. A repeated header is a damaged row."""
+    """Make a table of rows that are as long as ``names``.
+
+    A repeated header and a closing row of totals are no reviews, so they count as damaged.
+    """
     limits.COLUMNS.check(len(names), subject)
     chunks: list[list[pa.Array]] = [[] for _ in names]
     damaged: list[bool] = []
     repeated = names if len(names) > 1 and any(names) else None
     rows = iter(rows)
+    last: Row = []
     while batch := list(islice(rows, max(100, BATCH_CELLS // max(len(names), 1)))):
         damaged += [type(row) is Damaged or row == repeated for row in batch]
         limits.ROWS.check(len(damaged), subject)
         limits.CELLS.check(len(damaged) * len(names), subject)
         for column, cells in zip(chunks, zip(*batch, strict=True), strict=True):
             column.append(to_arrow(cells))
+        last = batch[-1]
+    if is_total(last):
+        damaged[-1] = True
     columns = [pa.chunked_array(column, pa.large_string()) for column in chunks]
     return Table(build_frame(names, columns), np.array(damaged, dtype=bool))
 

@@ -11,7 +11,8 @@ Row = list[str]
 
 ROLES = ("text", "title", "rating", "date", "group", "person", "code", "answer")
 MAX_ROWS_ABOVE = 30
-_VALUE = re.compile(r"\s*[-+]?\d[\d\s.,:/年月日TZ+-]*")
+_VALUE = re.compile(r"\s*[-+]?\d[\d\s.,:/年月日TZEe+-]*")
+_TOTALS = ("total", "totals", "grand total", "合计", "总计", "合計", "總計", "합계", "총계")
 
 
 class Header(NamedTuple):
@@ -32,13 +33,25 @@ def count_filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
+def names_text(cell: str) -> bool:
+    """Whether a cell is the name of a text column, rather than a short review."""
+    is_identifier = re.fullmatch(r"\s*\w{1,20}(_\w{1,20}|[a-z][A-Z][a-z]+)\s*", cell)
+    return is_name_of("text", cell) or bool(is_identifier and hint("text", cell))
+
+
+def is_total(row: Row) -> bool:
+    """Whether a row sums up the others."""
+    labels = [cell.strip(" :：").casefold() for cell in row if cell.strip() and not is_value(cell)]
+    return len(row) > 1 and len(labels) == 1 and labels[0] in _TOTALS
+
+
 def count_known(row: Row) -> int:
     """How much a row reads like column names. The name of a text column counts double."""
     if 2 * sum(map(is_value, row)) >= count_filled(row):
         return 0
     names = [cell for cell in row if 0 < len(cell) < 60]
-    known = sum(any(is_name_of(role, name) for role in ROLES) for name in names)
-    return known + any(is_name_of("text", name) for name in names)
+    known = sum(names_text(name) or any(is_name_of(role, name) for role in ROLES) for name in names)
+    return known + any(map(names_text, names))
 
 
 def find_header(rows: Sequence[Row]) -> Header:
@@ -51,7 +64,7 @@ def find_header(rows: Sequence[Row]) -> Header:
     first = wide[0]
     below = [rows[at] for at in wide[1:]]
     if usual == 1:
-        wide = [at for at in wide[:5] if at == first or is_name_of("text", "".join(rows[at]))]
+        wide = [at for at in wide[:5] if at == first or names_text("".join(rows[at]))]
     elif _heads_values(rows[first], below) and filled[first] >= usual:
         wide = wide[:2]  # Only a second row of names can still take its place.
     names = [at for at in wide if at == first or not any(map(is_value, rows[at]))]
@@ -60,7 +73,8 @@ def find_header(rows: Sequence[Row]) -> Header:
         return Header(best, named=True, certain=True)
     if _heads_values(rows[first], below):
         return Header(first, named=True, certain=not any(map(_is_sentence, rows[first])))
-    if any(is_value(cell) or _is_sentence(cell) for cell in rows[first]):
+    is_review = usual == 1 and not _may_name_one_column("".join(rows[first]).strip())
+    if is_review or any(is_value(cell) or _is_sentence(cell) for cell in rows[first]):
         # With no header to go by, a narrower row above may be data too.
         return Header(0, named=False, certain=False)
     return Header(first, named=True, certain=False)
@@ -73,6 +87,12 @@ def _heads_values(row: Row, below: Sequence[Row]) -> bool:
         if cell.strip() and not is_value(cell) and sum(map(is_value, cells)) > 0.8 * len(cells):
             return True
     return False
+
+
+def _may_name_one_column(cell: str) -> bool:
+    """With no other column to compare, "Love it" is likelier a review than a name."""
+    is_code = re.fullmatch(r"[a-z]+|[A-Za-z]*[\d_][\w.]*", cell)
+    return bool(is_code or hint("text", cell) or cell.endswith(("?", "？", ":", "：")))
 
 
 def _is_sentence(cell: str) -> bool:

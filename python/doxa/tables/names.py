@@ -60,7 +60,7 @@ def is_name_of(role: str, name: object) -> bool:
 def hint(role: str, name: object) -> float:
     """How strongly a name suggests a role: 0 for not at all, else from 1 to 2.
 
-    >>> hint("rating", "Star Rating (1-5)") > hint("rating", "得分") > hint("rating", "started")
+    >>> hint("rating", "得分") > hint("rating", "Star Rating (1-5)") > hint("rating", "started")
     True
     """
     parts = _parts(name)

@@ -17,7 +17,7 @@ _OUT_OF = re.compile(
     rf"({_NUMBER})\s*(?:stars?|分|星|점)?\s*(?:/|out of|of)\s*({_NUMBER})(?![\d/])"
 )
 _TOP_FIRST = re.compile(rf"({_NUMBER})\s*(?:점 만점에|점 중|개 중|分满分|颗星中的)\s*({_NUMBER})")
-_ALONE = re.compile(rf"\D{{0,12}}?({_NUMBER})\D{{0,30}}")
+_ALONE = re.compile(rf"[^\d#]{{0,12}}?({_NUMBER})\D{{0,30}}")
 _STAR_WORD = re.compile(r"stars?|星|별|[★⭐]")
 _NUMERALS = {
     word: str(number)
@@ -129,4 +129,7 @@ def _find_scale(values: Floats) -> Scale:
     if high > 10:
         return Scale(0, max(100, float(high)))
     top = 5 if high <= 5 else 7 if high == 7 and len(values) >= 100 else 10
-    return Scale(0 if ((values >= 0) & (values < 1)).any() else 1, top)
+    if ((values > 0) & (values < 1)).any():
+        return Scale(0, top)
+    # Shops that count five stars write 0 for a review that gave none.
+    return Scale(0 if top == 10 and (values == 0).any() else 1, top)

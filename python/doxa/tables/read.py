@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from python_calamine import CalamineError, PasswordError
 
 from doxa._base import limits
 from doxa._base.checks import check_integer, check_texts
@@ -34,6 +33,7 @@ from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook
 TableLike = Any
 
 DAMAGED_COLUMN = "doxa_damaged"
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{|"[^"]*"\s*[,\]]))')
 _MARKUP_START = re.compile(r"\s*<(!doctype|html|table|meta|\?xml)", re.IGNORECASE)
 
@@ -165,14 +165,12 @@ def _explaining_failures(name: str) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise InputError(f"{name[:300]} does not exist") from None
-    except PasswordError:
-        raise InputError(f"{name} is protected by a password; save a copy without one") from None
     except UnicodeError as error:
         raise InputError(f"{name} cannot be decoded ({error}); try another --encoding") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to be a table") from None
     except (
-        *(CalamineError, zipfile.BadZipFile, NotImplementedError),
+        *(zipfile.BadZipFile, NotImplementedError),
         *(gzip.BadGzipFile, zlib.error, EOFError, pa.ArrowException),
     ) as error:
         raise InputError(f"{name} is damaged or cut short: {error}") from error
@@ -205,9 +203,10 @@ def _read_text(
     if _MARKUP_START.match(start) and suffix != ".txt":
         raise InputError(f"{name} is a web page or XML; open it in a spreadsheet and save as XLSX")
     lines = chain(io.StringIO(start + text.readline(), newline=""), text)
-    if suffix in (".jsonl", ".ndjson"):
+    is_json = suffix in _JSON_SUFFIXES or (_JSON_START.match(start) and not delimiter)
+    if suffix in _JSON_SUFFIXES[1:] and not start.lstrip().startswith("["):
         table = read_json_lines(lines, name)
-    elif start.strip() and (suffix == ".json" or (_JSON_START.match(start) and not delimiter)):
+    elif is_json and start.strip():
         table = read_json("".join(lines), name)
     else:
         table = read_delimited(lines, name, suffix, delimiter, header)

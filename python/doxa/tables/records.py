@@ -53,7 +53,7 @@ def _is_json(line: str) -> bool:
 
 def _parse_line(line: str) -> Any:
     try:
-        return _DECODER.decode(line)
+        return _DECODER.decode(line.rstrip().removesuffix(","))
     except json.JSONDecodeError:
         return _Broken(unreadable_line=line.rstrip("\r\n"))
 

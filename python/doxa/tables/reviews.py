@@ -13,7 +13,7 @@ from doxa._base.checks import check_choice
 from doxa._base.errors import InputError
 from doxa.tables import columns
 from doxa.tables.dates import ORDERS, Days, parse_dates
-from doxa.tables.names import is_name_of
+from doxa.tables.header import names_text
 from doxa.tables.ratings import Scale, parse_ratings, parse_scale
 from doxa.tables.read import TableLike, as_table
 from doxa.tables.table import Table, counted, listing
@@ -118,6 +118,10 @@ def _choose(table: Table, wanted: dict[str, Wanted]) -> dict[str, Choice]:
         for role, name in wanted.items()
         if name is not None and name is not False and (name != "none" or name in table.frame)
     }
+    only, *others = table.frame.columns
+    is_text = not pd.api.types.is_numeric_dtype(table.frame[only]) or names_text(str(only))
+    if is_text and not others and not named and wanted["text"] is None:
+        return {"text": Choice(only, f"Took the only column, {only!r}, as the text.")}
     needs_picking = any(name is None for name in wanted.values())
     free = columns.profile_columns(table) if needs_picking else []
     free = [profile for profile in free if profile.name not in named.values()]
@@ -149,8 +153,8 @@ def _rank(
             if scores[rival] >= close and (role != "text" or rival.variety > 0.5 < rival.words / 5)
         ]
     if role == "text":
-        # The texts may all be blank, or be numbers.
-        return [p for p in profiles if is_name_of("text", p.name)][:1]
+        # A sample of a sparsely filled column may hold no text at all.
+        return [p for p in profiles if not p.cells and names_text(str(p.name))][:1]
     return []
 
 

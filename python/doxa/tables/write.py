@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -35,12 +36,12 @@ def with_results(frame: pd.DataFrame, results: Mapping[str, Any]) -> pd.DataFram
 
 def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
     """Refuse to write over a folder, or over an input by any of its names."""
-    target = Path(path)
+    target = Path(os.path.realpath(path))
     if target.is_dir():
-        raise InputError(f"{target} is a folder; name a file to write")
+        raise InputError(f"{path} is a folder; name a file to write")
     for source in inputs:
         if source and target.exists() and Path(source).exists() and target.samefile(source):
-            raise InputError(f"{target} is an input, and would be replaced; choose another output")
+            raise InputError(f"{path} is an input, and would be replaced; choose another output")
 
 
 def check_format(path: PathLike) -> str:

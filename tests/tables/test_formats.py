@@ -1,0 +1,204 @@
+import datetime
+import gzip
+import io
+import json
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+from doxa import InputError, read_table
+from doxa.tables import as_table, read_reviews
+from tests.tables.forms import HEADER, ROWS, ods_row, to_csv, to_ods, understood
+
+CLEAN = to_csv([HEADER, *ROWS])
+TYPED = [
+    [name, float(stars), datetime.date.fromisoformat(day), text] for name, stars, day, text in ROWS
+]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+FRAME = pd.DataFrame(TYPED, columns=HEADER)
+LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
+
+
+def to_xlsx(hidden=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def zipped(name, content):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(name, content)
+    return data.getvalue()
+
+
+XLSX = to_xlsx(Reviews=[HEADER, *TYPED])
+FILES = {
+    "plain.xlsx": XLSX,
+    "titled.xlsx": to_xlsx(Sheet=[["Spring"], [], *([None, *row] for row in [HEADER, [], *TYPED])]),
+    "later sheet.XLSX": to_xlsx(Cover=[["Made by the web team"]], Empty=[], Data=[HEADER, *TYPED]),
+    "hidden.xlsx": to_xlsx(["Old"], Data=[HEADER, *TYPED], Old=[HEADER, *TYPED * 9]),
+    "old.xls": Path(__file__).with_name("reviews.xls").read_bytes(),
+    "really tsv.xls": to_csv([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
+    "open.ods": to_ods("".join(map(ods_row, [HEADER, *ROWS]))),
+    "records.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"ok": True, "tags": ["a"], "data": {"reviews": RECORDS}}),
+    "nested.json": json.dumps(
+        [{"product": {"name": r["product"]}} | {k: r[k] for k in HEADER[1:]} for r in RECORDS]
+    ),
+    "by id.json": json.dumps({f"r{at}": record for at, record in enumerate(RECORDS)}),
+    "columns.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
+    "pandas.json": pd.DataFrame(RECORDS).to_json(),
+    "split.json": pd.DataFrame(RECORDS).to_json(orient="split"),
+    "lines.json": LINES,
+    "lines.jsonl": LINES + "\n",
+    "array.jsonl": json.dumps(RECORDS),
+    "lines.jsonl.gz": gzip.compress(LINES.encode()),
+    "table.csv.gz": gzip.compress(CLEAN.encode("utf-16")),
+    "table.parquet": FRAME.set_axis([9, 3, 1, 7, 4, 2]).to_parquet(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_format_reads_like_the_clean_file(saved, name):
+    assert understood(saved(FILES[name], name)) == ROWS
+
+
+@pytest.mark.parametrize(
+    "data", [CLEAN.encode(), LINES.encode(), XLSX], ids=["csv", "jsonl", "xlsx"]
+)
+def test_standard_input(monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    assert understood("-") == ROWS
+
+
+def test_frames_read_like_the_clean_file_and_are_left_as_they_were():
+    frame = FRAME.astype({"date": "datetime64[s]", "product": "category"}).set_axis([*"abcdea"])
+    before = frame.copy()
+    assert understood(frame) == ROWS
+    pd.testing.assert_frame_equal(frame, before)
+    assert understood(pl.DataFrame(TYPED, schema=HEADER, orient="row")) == ROWS
+
+
+@pytest.mark.parametrize("kind", [list, tuple, iter, pd.Series, pl.Series])
+def test_a_list_of_texts(kind):
+    assert read_reviews(kind(["007", "so loud"])).texts == ["007", "so loud"]
+
+
+def test_half_an_emoji(saved):
+    assert read_reviews(["cut \ud83d"]).texts == ["cut \ud83d"]
+    assert read_reviews(saved('["cut \\ud83d"]', "a.json")).texts == ["cut \ufffd"]
+
+
+def test_sheets_are_named_or_numbered_and_the_choice_is_told(saved):
+    path = saved(to_xlsx(Notes=[["comment"], ["see over"]], Data=[HEADER, *TYPED]), "a.xlsx")
+    assert "'Data', which has the most text, and not 'Notes'" in read_table(path).attrs["notes"][0]
+    for sheet in ("notes ", 1, "1"):
+        assert read_table(path, sheet=sheet)["comment"].tolist() == ["see over"]
+    with pytest.raises(InputError, match="no sheet 'May'; its sheets are 'Notes', 'Data'"):
+        read_table(path, sheet="May")
+
+
+def test_plain_text_has_a_row_for_each_line(saved):
+    path = saved('Love it\r\n\r\n"Quiet", they said\u2028really\x85\r\nok\r\n\r\n', "a.txt")
+    assert read_reviews(path).texts == ["Love it", "", '"Quiet", they said\u2028really\x85', "ok"]
+
+
+def test_a_folder_has_a_row_for_each_file_and_subfolders_as_labels(saved, tmp_path):
+    saved("Bright\nand light\n", "pos/1.txt")
+    saved("物流很慢，包装也破了".encode("gbk"), "neg/2.TXT")
+    saved("", "neg/3.txt")
+    saved(b"\x89PNG", "neg/photo.png")
+    saved("secret", ".git/config")
+    reviews = read_reviews(tmp_path)
+    assert reviews.texts == ["物流很慢，包装也破了", "", "Bright\nand light"]
+    assert reviews.table.strings("label") == ["neg", "neg", "pos"]
+    assert "Skipped 1 file" in " ".join(reviews.notes)
+
+
+def test_a_broken_json_line_is_a_damaged_row(saved):
+    table = as_table(
+        saved('{"text": "a", "tags": ["x", "y"]}\n{"text": "cu\n{"text": "b"}', "a.jsonl")
+    )
+    assert table.damaged.tolist() == [False, True, False]
+    assert table.strings("unreadable_line")[1] == '{"text": "cu'
+    assert table.strings("tags") == ["x; y", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.csv", "", {}, "is empty"),
+        ("a.csv", "\ufeff\n \n", {}, "is empty"),
+        ("a.json", "[]", {}, "is empty"),
+        ("a.xlsx", to_xlsx(Blank=[]), {}, "is empty"),
+        ("a.csv", "rating,review\n", {}, "has a header but no rows"),
+        ("a.csv", bytes(range(256)) * 9, {}, "--encoding"),
+        ("a.csv", CLEAN, {"encoding": "klingon"}, "--encoding must name a text encoding"),
+        ("a.csv", CLEAN, {"encoding": "zip"}, "--encoding must name a text encoding"),
+        ("a.csv", CLEAN, {"delimiter": "ab"}, "--delimiter must be one character"),
+        ("a.csv", CLEAN, {"header": 99}, "--header must be from 0 to 7"),
+        ("a.csv", CLEAN, {"sheet": "May"}, "--sheet is for workbooks"),
+        ("a.xlsx", XLSX[:-99], {}, "damaged or cut short"),
+        ("a.xls", FILES["old.xls"][:900], {}, "workbook|damaged"),
+        ("a.xls", "<html><table><tr><td>fine", {}, "is a web page"),
+        ("a.zip", zipped("a.csv", CLEAN), {}, "unpack it first"),
+        ("a.csv.gz", FILES["table.csv.gz"][:-20], {}, "damaged or cut short"),
+        ("a.parquet", FILES["table.parquet"][:-20], {}, "damaged or cut short"),
+        ("a.json", FILES["records.json"][:-20], {}, "not valid JSON at line 36"),
+        ("a.json", "[" * 100_000, {}, "nested too deeply"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_a_file_that_cannot_be_read_gets_a_sentence(saved, name, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(content, name), **options)
+
+
+def test_a_missing_file_an_empty_folder_and_a_wrong_type(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.csv does not exist"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match=r"no \.txt files"):
+        read_table(tmp_path)
+    with pytest.raises(InputError, match="expected a path"):
+        as_table(7)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns"),
+    [
+        ("amazon-alexa.tsv", 3150, ["verified_reviews", "rating", "date", "variation"]),
+        ("hotel-reviews-gbk.csv", 8655, ["评论内容", "评论日期", "酒店名称"]),
+    ],
+)
+def test_real_exports(data, name, rows, columns):
+    reviews = read_reviews(data / "exports" / name)
+    assert len(reviews.texts) == rows
+    assert [choice.column for choice in reviews.choices.values()] == columns
+    assert not reviews.table.damaged.any()
+    assert not pd.isna(reviews.dates).any()
+
+
+def test_a_real_damaged_export_needs_its_encoding_named(data):
+    path = data / "exports" / "jd-phones-damaged.csv"
+    with pytest.raises(InputError, match="--encoding"):
+        read_table(path)
+    reviews = read_reviews(as_table(path, encoding="utf-8"))
+    sound = reviews.table.frame[~reviews.table.damaged]
+    assert (len(reviews.texts), len(sound)) == (1885, 1850)
+    assert sound["手机ID"].str.isdigit().all()
+    assert set(sound["得分"]) == {"5"}
+    assert reviews.choices["text"].column == "评论内容"
+    assert reviews.ratings is None
