@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag, auto
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,10 +46,31 @@ class Evidence:
     contributions: Floats
     rules: NDArray[np.uint16]
 
+    @classmethod
+    def interleave(cls, tokens: Tokens, parts: list[tuple[Bounds, Evidence]]) -> Evidence:
+        """The evidence of all the texts, from that of groups of rows."""
+        if len(parts) == 1:
+            return parts[0][1]
+        columns = [(*np.zeros((2, 0), np.intp), *np.zeros((2, 0)), np.zeros(0, np.uint16))]
+        for rows, part in parts:
+            shifts = (tokens.bounds[rows] - part.tokens.bounds[:-1])[part.rows]
+            firsts, stops = part.firsts + shifts, part.stops + shifts
+            columns.append((firsts, stops, part.priors, part.contributions, part.rules))
+        joined = [np.concatenate(column) for column in zip(*columns, strict=True)]
+        order = np.argsort(joined[1], kind="stable")
+        return cls(tokens, *(column[order] for column in joined))
+
+    def with_contributions(self, contributions: Floats) -> Evidence:
+        return replace(self, contributions=contributions)
+
     @property
+    def bounds(self) -> Bounds:
+        """Text ``r`` has the items from ``bounds[r]`` to ``bounds[r + 1]``."""
+        return np.searchsorted(self.stops, self.tokens.bounds, "right")
+
+    @cached_property
     def rows(self) -> Bounds:
-        counts = np.diff(np.searchsorted(self.stops, self.tokens.bounds, "right"))
-        return np.repeat(np.arange(len(self.tokens)), counts)
+        return np.repeat(np.arange(len(self.tokens)), np.diff(self.bounds))
 
     @property
     def starts(self) -> Indices:

@@ -15,7 +15,7 @@ from doxa.text.phrases import PhraseFinder
 from doxa.text.tokens import Tokens
 
 #: What is left of a score when its word is negated. "Not good" says more than "not bad".
-NEGATED_PRAISE, NEGATED_BLAME = -0.8, -0.4
+NEGATED_PRAISE, NEGATED_BLAME = -0.8, -0.3
 #: The score of a neutral quality that there is too much of.
 EXCESS_SCORE = -1.5
 
@@ -27,7 +27,7 @@ _NO_ENTRY = -1
 
 
 class Hits(NamedTuple):
-    """Entries found in tokens, in order. An entry may be an opinion, a cue, or either by context."""
+    """Entries found in tokens, in order. Each is an opinion, a cue, or either by context."""
 
     firsts: Bounds
     stops: Bounds

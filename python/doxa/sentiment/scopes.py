@@ -50,6 +50,10 @@ class Scopes:
         return _towards_edge(cues, self.tokens.sentences.bounds)
 
     def negation(self, cues: Hits) -> Spans:
+        """What the negators negate."""
+        return self.reach(cues)
+
+    def reach(self, cues: Hits) -> Spans:
         """The next few content words of the clause, up to an "and" or the same negator again."""
         tokens = self.tokens
         barriers = np.flatnonzero(tokens.among(listed("barriers"))[tokens.ids])

@@ -2,63 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 
 from doxa._base.arrays import Floats
-from doxa._base.checks import check_choice
-from doxa.sentiment.cues import builtin_cues, negator
+from doxa._base.checks import check_choice, check_number
 from doxa.sentiment.evidence import Evidence
-from doxa.sentiment.matching import Matcher
-from doxa.sentiment.rules import Reading
-from doxa.sentiment.scopes import Scopes
-from doxa.text.lexicon import MAX_SCORE, Lexicon, builtin_scores, spell
+from doxa.sentiment.labels import LABELS, read_labels
+from doxa.sentiment.reader import Reader, Texts
+from doxa.sentiment.rules import Settings
+from doxa.text.lexicon import MAX_SCORE
+from doxa.text.parses import are_parses, read_parses
 from doxa.text.tokenizer import Tokenizer
-from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Texts = Iterable[str] | Tokens
-LABELS = np.array(["neg", "neu", "pos"])
 
+class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
+    """What follows from a model's evidence. Texts may also be given as ready ``Tokens``."""
 
-class LexiconScorer(ClassifierMixin, BaseEstimator):
-    """Score texts by their opinion words, as changed by negation, degree, contrast and mood."""
-
-    def __init__(
-        self,
-        lexicon: Mapping[str, float] | None = None,
-        *,
-        words: Mapping[str, float] | None = None,
-        negators: WordList | None = None,
-        negation: str = "flip",
-        language: str = "auto",
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.lexicon = lexicon
-        self.words = words
-        self.negators = negators
-        self.negation = negation
-        self.language = language
-        self.n_jobs = n_jobs
-
-    def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Do nothing, so that the scorer can stand in a pipeline."""
-        return self
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return True
-
-    def predict(self, X: Texts) -> NDArray[np.str_]:
-        """ "pos", "neg" or "neu" for each text."""
-        return LABELS[np.sign(self.decision_function(X)).astype(np.intp) + 1]
+    @abstractmethod
+    def evidence(self, X: Texts) -> Evidence:
+        """The same as :meth:`explain`, as flat arrays."""
 
     def decision_function(self, X: Texts) -> Floats:
         """The mean contribution of each text's opinion words, scaled to lie from -1 to 1."""
@@ -67,30 +40,112 @@ class LexiconScorer(ClassifierMixin, BaseEstimator):
         means = evidence.totals().round(9) / np.maximum(counts, 1)
         return np.tanh(2 * means / MAX_SCORE)
 
+    def predict(self, X: Texts) -> NDArray[np.str_]:
+        """For each text "pos", "neg" or "neu", by the sign of its score."""
+        return LABELS[np.sign(self.decision_function(X)).astype(np.intp) + 1]
+
     def explain(self, X: str | Texts) -> pd.DataFrame:
-        """The opinion words of one text or of many: offsets, contributions and the rules used."""
+        """The words behind the score of one text, or of many.
+
+        A line has the ``row`` of its text, the words as typed with their ``start`` and ``end``,
+        their ``prior`` in the lexicon, their ``contribution`` and the ``rules`` that shaped it.
+        """
         return self.evidence([X] if isinstance(X, str) else X).frame()
+
+    def score(self, X: Texts, y: Iterable[object], sample_weight: Any = None) -> float:
+        """The accuracy of :meth:`predict`, over the texts that have a label or a rating."""
+        predicted = np.searchsorted(LABELS, self.predict(X)) - 1
+        labels = read_labels(y, len(predicted))
+        weights = ~np.isnan(labels) * np.asarray(1 if sample_weight is None else sample_weight)
+        return float(np.average(predicted == np.sign(labels), weights=weights))
+
+    @property
+    def classes_(self) -> NDArray[np.str_]:
+        """The labels that :meth:`predict` gives."""
+        return LABELS.copy()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.target_tags.required = False
+        return tags
+
+
+class LexiconScorer(SentimentModel):
+    """Score texts by their opinion words, as changed by negation, degree, contrast and mood.
+
+    In place of texts, every method also takes spaCy documents or the result of ``read_parses``,
+    and then finds the scope of each rule in the dependency tree.
+
+    Parameters
+    ----------
+    lexicon : mapping from word or phrase to a score from -5 to 5, optional
+        Replaces the built-in lexicon.
+    words : mapping, optional
+        Entries to add or override. A score of 0 silences a word.
+    negators : list of str or path, optional
+        Further words that negate what follows them.
+    negation : {"flip", "shift"}, default="flip"
+        "flip" reverses and weakens a negated score. "shift" moves it 4 towards the other pole.
+    contrast : float, default=1.5
+        What a word after "but" counts for.
+    negative_weight : float, default=1.0
+        What a negative contribution counts for. Above 1, it offsets writers' politeness.
+    language : {"auto", "en", "zh", "ko"}, default="auto"
+    n_jobs : int, default=-1
+        Threads for tokenizing.
+
+    Examples
+    --------
+    >>> scorer = LexiconScorer()
+    >>> scorer.predict(["Not bad at all.", "The lobby is nice, but 房间很脏"]).tolist()
+    ['pos', 'neg']
+    >>> scorer.explain("It isn't very sturdy")[["text", "start", "contribution", "rules"]]
+         text  start  contribution                 rules
+    0  sturdy     14          -3.0  intensified, negated
+    """
+
+    def __init__(
+        self,
+        lexicon: Mapping[str, float] | None = None,
+        *,
+        words: Mapping[str, float] | None = None,
+        negators: WordList | None = None,
+        negation: str = "flip",
+        contrast: float = 1.5,
+        negative_weight: float = 1.0,
+        language: str = "auto",
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.lexicon = lexicon
+        self.words = words
+        self.negators = negators
+        self.negation = negation
+        self.contrast = contrast
+        self.negative_weight = negative_weight
+        self.language = language
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Do nothing, so that the scorer can stand wherever an estimator can."""
+        return self
 
     def evidence(self, X: Texts) -> Evidence:
         """The same as :meth:`explain`, as flat arrays."""
-        return self.read(X).evidence
-
-    def read(self, X: Texts) -> Reading:
         check_choice("negation", self.negation, ("flip", "shift"))
-        tokens = Tokenizer(self.language).tokenize(X, n_jobs=self.n_jobs)
-        matcher = _matcher(
-            None if self.lexicon is None else tuple(self.lexicon.items()),
-            tuple((self.words or {}).items()),
-            tuple(read_words(self.negators or [])),
+        settings = Settings(
+            self.negation == "shift",
+            check_number("contrast", self.contrast, at_least=0, at_most=100),
+            check_number("negative_weight", self.negative_weight, at_least=0, at_most=100),
         )
-        return Reading(Scopes(tokens, matcher.find(tokens)), self.negation)
+        reader = Reader.of(self.lexicon, self.words, read_words(self.negators or []))
+        X = list(X) if isinstance(X, Iterator) else X
+        parses = read_parses(X) if are_parses(X) else []  # type: ignore[arg-type]
+        texts = [parse.text for parse in parses] or X
+        tokens = Tokenizer(self.language).tokenize(texts, n_jobs=self.n_jobs)
+        return reader.read(tokens, parses, settings).evidence
 
-
-Entries = tuple[tuple[str, float], ...]
-
-
-@lru_cache(maxsize=4)
-def _matcher(lexicon: Entries | None, words: Entries, negators: tuple[str, ...]) -> Matcher:
-    scores = builtin_scores() if lexicon is None else Lexicon(dict(lexicon)).scores
-    cues = builtin_cues() | {spell(word): negator("en") for word in negators}
-    return Matcher(scores | Lexicon(dict(words)).scores, cues)
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags

@@ -129,7 +129,7 @@ def spell(term: str) -> str:
 @cache
 def builtin_scores(*languages: str) -> dict[str, float]:
     """The bundled entries. The result is shared, so leave it unchanged."""
-    scores = {}
+    scores: dict[str, float] = {}
     for name in ["emoji.tsv", *(f"{language}/lexicon.tsv" for language in languages or LANGUAGES)]:
         lines = (files("doxa.text") / name).read_text("utf-8").splitlines()
         _header, *entries = (line.split("\t") for line in lines if not line.startswith("# "))

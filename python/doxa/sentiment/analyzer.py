@@ -1,0 +1,167 @@
+"""Sentiment that adapts to a corpus, with or without labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import threadpool_limits
+
+from doxa._base.arrays import Bounds, Floats
+from doxa._base.errors import InputError
+from doxa._base.run import Run, running
+from doxa.sentiment.adaptation import Adaptation, adapt
+from doxa.sentiment.evidence import Evidence
+from doxa.sentiment.induction.graphs import Graphs
+from doxa.sentiment.induction.propagation import propagate
+from doxa.sentiment.induction.words import Words, by_language, join, sample_rows
+from doxa.sentiment.labels import LABELS, read_labels
+from doxa.sentiment.reader import Reader, Texts
+from doxa.sentiment.rules import Reading
+from doxa.sentiment.scorer import SentimentModel
+from doxa.text.lexicon import Lexicon
+from doxa.text.tokenizer import Tokenizer
+from doxa.text.tokens import Tokens
+from doxa.text.user_terms import WordList, read_words
+
+#: With thousands of seeds, nearest neighbours add little and would take most of the time.
+_GRAPHS = ("cooccurrence", "conjunction", "spelling")
+_MOST_GRAPH_TOKENS = 1_200_000
+#: The raw score that maps to about 0.76.
+_SCORE_UNIT = 1.5
+
+
+class Judgement(NamedTuple):
+    """Everything that :class:`SentimentAnalyzer` has to say about some texts."""
+
+    labels: NDArray[np.str_]
+    scores: Floats
+    evidence: Evidence
+
+
+class SentimentAnalyzer(SentimentModel):
+    """Learn what is good and bad in a corpus, and judge texts by it. Labels are optional.
+
+    The lexicon and rules of :class:`LexiconScorer` vote on each text, PolarityRank extends the
+    lexicon to the corpus's own words, and the votes then teach a model of words and word pairs.
+    Each language gets its own model, which is trusted only as far as the corpus supports it.
+
+    Parameters
+    ----------
+    lexicon : mapping from word to score, optional
+        The opinion words to start from, in place of the built-in ones.
+    words : mapping from word or phrase to score, optional
+        Entries to add or override. Fitting does not relearn these words, and 0 silences one.
+    negators : list of str or path, optional
+        Further words that negate what follows them.
+    language : {"auto", "en", "zh", "ko"}, default="auto"
+    n_jobs : int, default=-1
+        Threads. They never change the result, and nothing here is random.
+    progress : bool, default=False
+
+    Attributes
+    ----------
+    lexicon_ : Lexicon
+        The corpus's opinion words: those it started from, and those that PolarityRank reached.
+    models_ : dict
+        The adaptation to each language of the corpus.
+
+    Examples
+    --------
+    >>> reviews = ["Love it, works great.", "Broke after a week.", "It came in a box."]
+    >>> SentimentAnalyzer().fit(reviews).predict(reviews).tolist()
+    ['pos', 'neg', 'neu']
+    """
+
+    def __init__(
+        self,
+        lexicon: Mapping[str, float] | None = None,
+        *,
+        words: Mapping[str, float] | None = None,
+        negators: WordList | None = None,
+        language: str = "auto",
+        n_jobs: int | None = -1,
+        progress: bool = False,
+    ) -> None:
+        self.lexicon = lexicon
+        self.words = words
+        self.negators = negators
+        self.language = language
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, X: Texts, y: Iterable[object] | None = None) -> Self:
+        """Adapt to texts. ``y`` may hold pos, neg and neu, or ratings, with None where unknown."""
+        tokens = self._tokenize(X)
+        if len(tokens) == 0:
+            raise InputError("there are no texts to learn from")
+        labels = np.full(len(tokens), np.nan) if y is None else read_labels(y, len(tokens))
+        if len(classes := np.unique(np.sign(labels[~np.isnan(labels)]))) == 1:
+            only = LABELS[int(classes[0]) + 1]
+            raise InputError(f"the labels hold only one class, {only}: add others, or give none")
+
+        self.negators_: list[str] = read_words(self.negators or [])
+        reader, fixed = self._reader(), set(Lexicon(dict(self.words or {})))
+        self.models_: dict[str, Adaptation] = {}
+        lexicons = []
+        # BLAS would otherwise take threads that n_jobs did not grant.
+        with running("Learning sentiment", self.n_jobs, self.progress) as run, threadpool_limits(1):
+            quietly, done = Run(run.threads), 0
+            for language, rows, part in by_language(tokens):
+                reading = reader.read(part)
+                lexicons.append(_induce(reading, reader, quietly))
+                run.report((done + len(rows) / 2) / len(tokens))
+                self.models_[language] = adapt(reading, lexicons[-1], labels[rows], fixed, quietly)
+                done += len(rows)
+        self.lexicon_: Lexicon = join(lexicons)
+        return self
+
+    def fit_predict(self, X: Texts, y: Iterable[object] | None = None) -> NDArray[np.str_]:
+        """Adapt to texts and label them, tokenizing only once."""
+        tokens = self._tokenize(X)
+        return self.fit(tokens, y).predict(tokens)
+
+    def predict(self, X: Texts) -> NDArray[np.str_]:
+        """For each text "pos" or "neg", or "neu" if it has no opinion or a doubtful one."""
+        return self.judge(X).labels
+
+    def decision_function(self, X: Texts) -> Floats:
+        """A score from -1 to 1 for each text, with the sign of the sum of its contributions."""
+        return self.judge(X).scores
+
+    def evidence(self, X: Texts) -> Evidence:
+        """The same as :meth:`explain`, as flat arrays."""
+        return self.judge(X).evidence
+
+    def judge(self, X: Texts) -> Judgement:
+        """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""
+        check_is_fitted(self)
+        tokens, reader = self._tokenize(X), self._reader()
+        raw, is_neutral = np.zeros(len(tokens)), np.ones(len(tokens), dtype=np.bool_)
+        parts: list[tuple[Bounds, Evidence]] = []
+        for language, rows, part in by_language(tokens):
+            model, reading = self.models_.get(language, Adaptation()), reader.read(part)
+            parts.append((rows, model.evidence(reading)))
+            raw[rows] = parts[-1][1].totals().round(9)
+            is_neutral[rows] = model.is_neutral(reading, raw[rows])
+        labels = LABELS[np.where(is_neutral, 0, np.sign(raw)).astype(np.intp) + 1]
+        return Judgement(labels, np.tanh(raw / _SCORE_UNIT), Evidence.interleave(tokens, parts))
+
+    def _tokenize(self, texts: Texts) -> Tokens:
+        return Tokenizer(self.language).tokenize(texts, n_jobs=self.n_jobs, progress=self.progress)
+
+    def _reader(self) -> Reader:
+        return Reader.of(self.lexicon, self.words, self.negators_)
+
+
+def _induce(reading: Reading, reader: Reader, run: Run) -> Lexicon:
+    rows = sample_rows(reading.tokens, _MOST_GRAPH_TOKENS)
+    if len(rows) < len(reading.tokens):
+        reading = reader.read(reading.tokens.take(rows))
+    words = Words(reading, reader.scores)
+    if not any(reader.scores.get(term) for term in words.terms):
+        return Lexicon({})
+    return propagate(words, Graphs(words, [], run).combine(_GRAPHS), reader.scores, 0, run.threads)

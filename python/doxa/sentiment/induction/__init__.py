@@ -1,0 +1,1 @@
+"""Learning word polarities from unlabelled text."""

@@ -1,0 +1,152 @@
+"""Signed graphs over a corpus's words. Each is exactly symmetric, which the solver rewards."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from doxa._base.arrays import Csr, Matrix, Ragged
+from doxa._base.run import Run
+from doxa._core import sentiment
+from doxa.sentiment.induction.dependency import linked_words
+from doxa.sentiment.induction.spelling import word_parts
+from doxa.sentiment.induction.words import Words
+from doxa.text.parses import Parse
+
+#: The share of a word's edges that each graph supplies when they are combined.
+WEIGHTS = {
+    "cooccurrence": 1,
+    "conjunction": 0.35,
+    "neighbours": 0.5,
+    "spelling": 0.4,
+    "dependency": 1,
+}
+
+#: What two content words count for at each distance.
+_WINDOW = (5, 5, 5, 1, 1, 1, 1, 1, 1, 1, 1, 1)
+#: A larger corpus gets a narrower window, which bounds the graph's memory.
+_MOST_PAIRS = 15_000_000
+_DIMENSIONS = 100
+#: Opposites fill the same slots, so slots count for less than company.
+_SLOT_WEIGHT = 0.6
+_NEIGHBOURS = 15
+#: Only words this common serve as dimensions and as neighbours.
+_LANDMARKS = 5000
+_ROWS_AT_ONCE = 1024
+_LARGEST_FAMILY = 300
+
+
+class Graphs:
+    """Builds the graphs of some words."""
+
+    def __init__(self, words: Words, parses: Sequence[Parse], run: Run) -> None:
+        self._words, self._parses, self._run = words, parses, run
+
+    def combine(self, names: Collection[str]) -> Matrix:
+        """The weighted sum of some graphs, each first scaled so that hubs do not dominate."""
+        total: Matrix = csr_array((len(self._words),) * 2)
+        for name in sorted(names):
+            graph = getattr(self, name)
+            degrees = abs(graph).sum(axis=1)
+            scales = np.sqrt(WEIGHTS[name] / np.where(degrees > 0, degrees, 1))
+            weights = graph.data * (_by_entry(graph, scales) * scales[graph.indices])
+            total = total + csr_array((weights, graph.indices, graph.indptr), shape=graph.shape)
+        return total
+
+    @cached_property
+    def cooccurrence(self) -> Matrix:
+        """Words near each other agree, unless a negation or a "but" divides them."""
+        words = self._words
+        rows = Ragged(np.searchsorted(words.positions, words.tokens.bounds), words.nodes)
+        flipped = words.negated ^ (words.contrasts_before % 2 == 1)
+        window = _WINDOW[: max(2, _MOST_PAIRS // max(len(flipped), 1))]
+        bounds, columns, counts = sentiment.count_pairs(
+            rows, flipped, len(words), window, self._run
+        )
+        return Csr(Ragged(bounds, columns), counts, len(words)).to_scipy()
+
+    @property
+    def conjunction(self) -> Matrix:
+        """Words joined by "and" agree, and words joined by "but" differ."""
+        lefts, differ = self._words.conjoined()
+        return self._undirected(
+            self._words.nodes[lefts], self._words.nodes[lefts + 1], 1 - 2 * differ
+        )
+
+    @property
+    def neighbours(self) -> Matrix:
+        """Words used alike agree: those with the same company, and those in the same slots."""
+        company = self.cooccurrence[:, :_LANDMARKS]
+        totals = abs(self.cooccurrence).sum(axis=1)
+        chance = _by_entry(company, totals) * totals[company.indices] / max(totals.sum(), 1)
+        company.data = np.log(np.maximum(np.abs(company.data) / chance, 1)) * np.sign(company.data)
+        company.eliminate_zeros()
+        slots = _SLOT_WEIGHT * _embed(self._words.contexts)
+        return self._nearest(normalize(np.hstack([_embed(company), slots])))
+
+    @property
+    def spelling(self) -> Matrix:
+        """Words that share a stem or a Chinese character agree, unless an affix negates one."""
+        words = self._words
+        parts: dict[str, int] = {}
+        cells = [
+            (node, parts.setdefault(part, len(parts)), sign)
+            for node, term in enumerate(words.terms)
+            for part, sign in word_parts(term, words.index).items()
+        ]
+        nodes, columns, signs = np.array(cells, dtype=np.intp).reshape(-1, 3).T
+        sizes = np.bincount(columns)[columns]
+        # Each word hands out one unit of weight for each of its parts.
+        weights = signs * (sizes <= _LARGEST_FAMILY) / np.sqrt(np.maximum(sizes - 1, 1))
+        families = csr_array((weights, (nodes, columns)), shape=(len(words), len(parts)))
+        families.eliminate_zeros()
+        kin = (families @ families.T).tocoo()
+        return self._undirected(kin.row, kin.col, kin.data)
+
+    @property
+    def dependency(self) -> Matrix:
+        """Words agree with their ancestors and siblings in a dependency tree."""
+        index = self._words.index
+        pairs = [
+            (index[first], index[second], 1)
+            for parse in self._parses
+            for first, second in linked_words(parse)
+            if first in index and second in index
+        ]
+        return self._undirected(*np.array(pairs, dtype=np.intp).reshape(-1, 3).T)
+
+    def _nearest(self, vectors: NDArray[np.float32]) -> Matrix:
+        landmarks = vectors[:_LANDMARKS].T
+        # A word is its own nearest neighbour. Among few words, most are not near at all.
+        count = 1 + min(_NEIGHBOURS, len(vectors) // 20)
+        found, cosines = [], []
+        for first in range(0, len(vectors), _ROWS_AT_ONCE):
+            similarity = vectors[first : first + _ROWS_AT_ONCE] @ landmarks
+            found.append(np.argpartition(similarity, -count)[:, -count:].copy())
+            cosines.append(np.take_along_axis(similarity, found[-1], axis=1).clip(0))
+        nodes = np.repeat(np.arange(len(vectors)), count)
+        return self._undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
+
+    def _undirected(
+        self, firsts: NDArray[Any], seconds: NDArray[Any], weights: ArrayLike
+    ) -> Matrix:
+        kept = np.where(firsts == seconds, 0.0, weights).astype(np.float64)
+        ends = firsts.astype(np.int32), seconds.astype(np.int32)
+        half = csr_array((kept, ends), shape=(len(self._words),) * 2)
+        return half + half.T
+
+
+def _embed(matrix: Matrix) -> NDArray[np.float32]:
+    """Short unit vectors for the rows, whose cosines smooth over what is rarely seen."""
+    size = min(_DIMENSIONS, *matrix.shape)
+    axes, strengths, _ = randomized_svd(matrix.astype(np.float32), size, n_iter=2, random_state=0)
+    return np.asarray(normalize(axes * np.sqrt(strengths)))
+
+
+def _by_entry(matrix: Matrix, of_rows: NDArray[Any]) -> NDArray[Any]:
+    return np.repeat(of_rows, np.diff(matrix.indptr))

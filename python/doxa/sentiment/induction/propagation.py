@@ -1,0 +1,118 @@
+"""A lexicon from PolarityRank on a word graph."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+
+from doxa._base.arrays import Floats, Mask, Matrix
+from doxa.sentiment.induction.words import Words
+from doxa.sentiment.rank import polarity_rank
+from doxa.text.lexicon import MAX_SCORE, Lexicon
+
+DAMPING = 0.9
+_TOLERANCE = 1e-7
+#: A word seen this often is half trusted.
+_HALF_TRUST = 20
+#: At most this many words, and this share of all, are promoted to seeds of each pole.
+_MOST_PROMOTED, _SHARE_PROMOTED = 400, 0.07
+#: What the promoted words weigh together, against the given seeds.
+_PROMOTED_WEIGHT = 3
+#: With fewer words than this, their median says little about where neutral lies.
+_MANY_WORDS = 200
+_NEIGHBOURS_KEPT = 5
+
+
+def propagate(
+    words: Words, graph: Matrix, seeds: Mapping[str, float], reseedings: int, threads: int
+) -> Lexicon:
+    """Score every word that the seeds reach. The seeds keep their own scores.
+
+    Twenty seeds touch few words directly, so after each run the clearest opinion words join them.
+    """
+    given = np.array([seeds.get(term, 0) for term in words.terms], dtype=np.float64)
+    trust = words.counts / (words.counts + _HALF_TRUST)
+    likeness = _likeness_to_seeds(words, given != 0, trust)
+    strengths = first_strengths = _balanced(given * np.sqrt(words.counts))
+    for run in range(reseedings + 1):
+        lean, flows, reached = _rank(graph, strengths, threads)
+        if run < reseedings:
+            promoted = _extremes(lean * trust * likeness) * words.counts**0.25
+            strengths = first_strengths + _PROMOTED_WEIGHT * _balanced(promoted)
+
+    # Orientations in a dense graph are all small, so they are stretched over the lexicon's range.
+    scale = np.percentile(np.abs(lean[reached]), 98) or 1
+    scores = np.where(given != 0, given, MAX_SCORE * np.tanh(lean / scale))
+    salience = np.maximum(lean * np.sign(scores), 0) / scale * trust * likeness**2
+    neighbours = _strongest_pulls(graph, flows, np.sign(scores), words.terms)
+    nodes = {words.terms[node]: node for node in np.flatnonzero(reached).tolist()}
+    return Lexicon(
+        {term: scores[node] for term, node in nodes.items()},
+        {term: float(salience[node]) for term, node in nodes.items()},
+        {term: neighbours[node] for term, node in nodes.items()},
+        [term for term, node in nodes.items() if given[node]],
+    )
+
+
+def _rank(graph: Matrix, strengths: Floats, threads: int) -> tuple[Floats, Floats, Mask]:
+    """How each word leans by its neighbours alone, what it passes on, and whether it is reached."""
+    poles = [
+        {node: strengths[node] for node in np.flatnonzero(sign * strengths > 0).tolist()}
+        for sign in (1, -1)
+    ]
+    ranks = polarity_rank(graph, poles[0], poles[1], DAMPING, _TOLERANCE, threads)
+    # Without its own seed's share, a promoted word cannot vouch for itself.
+    own = (1 - DAMPING) * len(strengths) * _balanced(strengths)
+    difference, received = ranks.positive - ranks.negative, ranks.strength - np.abs(own)
+    is_linked = ranks.reached & (np.diff(graph.indptr) > 0) & (received > 0)
+    lean = np.where(
+        own != 0, (difference - own) / np.where(is_linked, received, 1), ranks.orientation
+    )
+    linked = lean[is_linked]
+    neutral = np.median(linked) * len(linked) / (len(linked) + _MANY_WORDS) if len(linked) else 0
+    return (lean - neutral) * is_linked, difference - neutral * ranks.strength, ranks.reached
+
+
+def _balanced(strengths: Floats) -> Floats:
+    """Signed strengths, scaled so that each pole sums to 1."""
+    totals = np.where(strengths > 0, strengths.clip(0).sum(), -strengths.clip(max=0).sum())
+    return np.asarray(strengths / np.where(totals > 0, totals, 1))
+
+
+def _extremes(values: Floats) -> Floats:
+    """The values, with all but the highest and the lowest set to zero."""
+    count = min(_MOST_PROMOTED, int(_SHARE_PROMOTED * len(values)))
+    extremes = values.copy()
+    extremes[np.argsort(values, kind="stable")[count : len(values) - count]] = 0
+    return extremes
+
+
+def _likeness_to_seeds(words: Words, is_seed: Mask, trust: Floats) -> Floats:
+    """How likely each word is to be an opinion rather than a topic, by the words beside it."""
+    if is_seed.all():
+        return np.ones(len(words))
+    model = LogisticRegression(C=0.1, class_weight="balanced").fit(words.contexts, is_seed, trust)
+    return np.asarray(model.predict_proba(words.contexts)[:, 1])
+
+
+def _strongest_pulls(
+    graph: Matrix, flows: Floats, signs: Floats, terms: list[str]
+) -> list[dict[str, float]]:
+    """For each word, the neighbours that pull it hardest its way, and their shares of all pulls."""
+    totals, lengths = abs(graph).sum(axis=1), np.diff(graph.indptr)
+    sizes = graph.data * (flows / np.where(totals > 0, totals, 1))[graph.indices]
+    sizes = np.maximum(sizes * np.repeat(signs, lengths), 0)
+    pulls = csr_array((sizes, graph.indices, graph.indptr), shape=graph.shape)
+    # Dropping the faint pulls first leaves little to sort.
+    faint = np.repeat(pulls.max(axis=1).toarray() / 5, lengths)
+    strong = np.flatnonzero(sizes > faint)
+    rows = np.searchsorted(graph.indptr, strong, "right") - 1
+    strong = strong[np.lexsort((-sizes[strong], rows))]
+    is_kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < _NEIGHBOURS_KEPT
+    rows, strong = rows[is_kept], strong[is_kept]
+    shares = (sizes[strong] / pulls.sum(axis=1)[rows]).round(3)
+    neighbours: list[dict[str, float]] = [{} for _ in terms]
+    for row, other, share in np.rec.fromarrays([rows, graph.indices[strong], shares]).tolist():
+        neighbours[row][terms[other]] = share
+    return neighbours

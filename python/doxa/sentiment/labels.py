@@ -1,0 +1,47 @@
+"""Users' labels and star ratings as numbers from -1 to 1."""
+
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+
+from doxa._base.arrays import Floats
+from doxa._base.errors import InputError
+
+LABELS = np.array(["neg", "neu", "pos"])
+_NAMES = {"neg": -1, "negative": -1, "neu": 0, "neutral": 0, "pos": 1, "positive": 1, "": np.nan}
+_SCALES = ((-1, 1), (1, 5), (1, 10))
+
+
+def read_labels(labels: Iterable[object], n_texts: int) -> Floats:
+    """One number a text, or NaN where it has no label.
+
+    >>> read_labels(["pos", None, "Negative"], 3), read_labels([5, 3, 2], 3)
+    (array([ 1., nan, -1.]), array([ 1. ,  0. , -0.5]))
+    """
+    import pandas as pd
+
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError(f"expected a label for each text, got a {type(labels).__name__}")
+    values = [np.nan if pd.isna(np.asarray(label)).all() else label for label in labels]
+    if len(values) != n_texts:
+        raise InputError(f"there are {n_texts:,} texts but {len(values):,} labels")
+    if all(isinstance(value, Real | np.bool_) for value in values):
+        return _rescale(np.array(values, dtype=np.float64))
+    names = ["" if value is np.nan else str(value).strip().lower() for value in values]
+    if strays := [name for name in names if name not in _NAMES]:
+        raise InputError(f"a label must be pos, neg, neu or a number, got {strays[0]!r}")
+    return np.array([_NAMES[name] for name in names], dtype=np.float64)
+
+
+def _rescale(numbers: Floats) -> Floats:
+    known = numbers[~np.isnan(numbers)]
+    if np.isin(known, (0, 1)).all():
+        return 2 * numbers - 1
+    for lowest, highest in _SCALES:
+        if known.min() >= lowest and known.max() <= highest:
+            return 2 * (numbers - lowest) / (highest - lowest) - 1
+    raise InputError(
+        "numeric labels must be 0 and 1, or lie from -1 to 1, 1 to 5 or 1 to 10, "
+        f"got {known.min():g} to {known.max():g}"
+    )
