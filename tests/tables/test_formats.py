@@ -44,6 +44,7 @@ def zipped(name, content):
     return data.getvalue()
 
 
+UNPACKED_PARQUET = FRAME.to_parquet(compression=None)
 XLSX = to_xlsx(Reviews=[HEADER, *TYPED])
 FILES = {
     "plain.xlsx": XLSX,
@@ -157,6 +158,7 @@ def test_a_broken_json_line_is_a_damaged_row(saved):
         ("a.zip", zipped("a.csv", CLEAN), {}, "unpack it first"),
         ("a.csv.gz", FILES["table.csv.gz"][:-20], {}, "damaged or cut short"),
         ("a.parquet", FILES["table.parquet"][:-20], {}, "damaged or cut short"),
+        ("a.parquet", UNPACKED_PARQUET.replace(b"bagel", b"\xffagel"), {}, "damaged or cut short"),
         ("a.json", FILES["records.json"][:-20], {}, "not valid JSON at line 36"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),
     ],

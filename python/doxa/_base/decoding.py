@@ -12,7 +12,9 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("gb18030", "big5", "cp949", "cp1252"),
 )
-_NAME_ONE = "name one, such as --encoding utf-8, and rows that it cannot read will be flagged"
+_NAME_ONE = (
+    "name its encoding, as in --encoding utf-8, and rows that it cannot read will be flagged"
+)
 # Stands for bytes that the user's encoding cannot read, until their rows are flagged. Unicode
 # keeps this code point for such uses, whereas U+FFFD also occurs in sound files.
 UNREADABLE = "\ufdd0"
@@ -36,7 +38,8 @@ def detect_encoding(data: bytes, name: str, remedy: str = _NAME_ONE) -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(
-            f"{name} is damaged, or is not text in an encoding that doxa recognizes; {remedy}"
+            f"{name} is damaged, full of control characters, or in an encoding that doxa does not "
+            f"recognize; {remedy}"
         )
     return encoding
 

@@ -42,7 +42,6 @@ def _print(text: str, stream: TextIO) -> None:
 
 def print_table(frame: pd.DataFrame, title: str | None = None) -> None:
     """Print a small table for people to read, with fractions to three places."""
-    from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -53,7 +52,7 @@ def print_table(frame: pd.DataFrame, title: str | None = None) -> None:
         text = f"{cell:.3f}" if isinstance(cell, float) and cell == cell else cell_text(cell)
         return Text(" ".join(printable(text, sys.stdout.encoding).split()))
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=None, pad_edge=False)
     for name, column in frame.items():
         is_number = column.dtype.kind in "iuf"
         table.add_column(show(name), justify="right" if is_number else "left", overflow="fold")

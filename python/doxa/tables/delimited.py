@@ -50,6 +50,7 @@ def read_delimited(
     body = sample[found.start + found.named :]
     names = sample[found.start] if found.named and sample else []
     names = _widen(names, body)
+    limits.COLUMNS.check(len(names), name)
     first_line = ends[found.start + found.named]
     rows = RowReader(chain(head[first_line:], lines), dialect, names, body, name)
     table = build_table(names if any(names) or len(names) > 1 else ["text"], rows, name)

@@ -11,6 +11,7 @@ Row = list[str]
 
 ROLES = ("text", "title", "rating", "date", "group", "person", "code", "answer")
 MAX_ROWS_ABOVE = 30
+MAX_NAMES_JUDGED = 300
 _VALUE = re.compile(r"\s*[-+]?\d[\d\s.,:/年月日TZEe+-]*")
 _TOTALS = ("total", "totals", "grand total", "合计", "总计", "合計", "總計", "합계", "총계")
 
@@ -49,13 +50,14 @@ def count_known(row: Row) -> int:
     """How much a row reads like column names. The name of a text column counts double."""
     if 2 * sum(map(is_value, row)) >= count_filled(row):
         return 0
-    names = [cell for cell in row if 0 < len(cell) < 60]
+    names = [cell for cell in row[:MAX_NAMES_JUDGED] if 0 < len(cell) < 60]
     known = sum(names_text(name) or any(is_name_of(role, name) for role in ROLES) for name in names)
     return known + any(map(names_text, names))
 
 
 def find_header(rows: Sequence[Row]) -> Header:
     """Find the header among a table's first rows, or the first row of data if it has none."""
+    rows = [row[:MAX_NAMES_JUDGED] for row in rows]
     filled = [count_filled(row) for row in rows]
     usual = median_high([count for count in filled if count] or [0])
     wide = [at for at, count in enumerate(filled) if 2 * count > usual][:MAX_ROWS_ABOVE]

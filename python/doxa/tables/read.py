@@ -24,6 +24,7 @@ from doxa._base.files import PathLike
 from doxa.tables.delimited import read_delimited
 from doxa.tables.folder import read_folder
 from doxa.tables.grid import distinct_names
+from doxa.tables.parquet import PARQUET_MAGIC, from_arrow, read_parquet
 from doxa.tables.records import read_json, read_json_lines
 from doxa.tables.source import Source, read_source
 from doxa.tables.table import Table, counted
@@ -104,7 +105,7 @@ def _to_frame(source: TableLike) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return source
     if hasattr(source, "columns") and hasattr(source, "__arrow_c_stream__"):
-        return pd.DataFrame(pa.table(source).to_pandas(integer_object_nulls=True))
+        return from_arrow(pa.table(source))
     if not isinstance(source, Iterable) or isinstance(source, dict | bytes | io.IOBase):
         raise InputError(
             "expected a path, a pandas or polars frame, or a list of texts, "
@@ -143,8 +144,8 @@ def _read_path(
                 table = read_workbook(source, sheet, header)
             elif sheet is not None:
                 raise InputError(f"--sheet is for workbooks, and {name} is not one")
-            elif source.data.startswith(b"PAR1"):
-                table = _read_parquet(source)
+            elif source.data.startswith(PARQUET_MAGIC):
+                table = _from_frame(read_parquet(source))
             else:
                 table = _read_text(source, encoding, delimiter, header)
     table.name, table.path = name, None if is_stdin else path
@@ -176,21 +177,6 @@ def _explaining_failures(name: str) -> Iterator[None]:
         raise InputError(f"{name} is damaged or cut short: {error}") from error
     except OSError as error:
         raise InputError(f"{name[:300]} cannot be read: {error.strerror or error}") from error
-
-
-def _read_parquet(source: Source) -> Table:
-    from pyarrow.parquet import ParquetFile
-
-    file = ParquetFile(pa.BufferReader(source.data))
-    about = file.metadata
-    limits.ROWS.check(about.num_rows, source.name)
-    limits.CELLS.check(about.num_rows * about.num_columns, source.name)
-    size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-    limits.UNPACKED_BYTES.check(size, source.name)
-    cells = file.read().flatten()
-    kept = [at for at, name in enumerate(cells.column_names) if not name.startswith("__index_")]
-    cells = cells.select(kept).replace_schema_metadata()
-    return _from_frame(cells.to_pandas(integer_object_nulls=True))
 
 
 def _read_text(

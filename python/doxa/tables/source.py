@@ -5,6 +5,7 @@ import io
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from doxa._base import limits
 
@@ -21,15 +22,25 @@ class Source:
 def read_source(path: Path, name: str) -> Source:
     """Read a file, or standard input for ``-``."""
     if str(path) == "-":
-        data = sys.stdin.buffer.read()
+        data = _read_all(sys.stdin.buffer, name)
     else:
         limits.FILE_BYTES.check(path.stat().st_size, name)
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read() if path.is_file() else _read_all(file, name)
     if data.startswith(b"\x1f\x8b"):
         # A gzip file's own record of its size wraps at 4 GB, so it is measured by a dry run.
         with gzip.open(io.BytesIO(data)) as packed:
-            size = packed.seek(limits.UNPACKED_BYTES.most + 1)
-            limits.UNPACKED_BYTES.check(size, name)
+            size = 0
+            while piece := packed.read(2**20):
+                size += len(piece)
+                limits.UNPACKED_BYTES.check(size, name)
             packed.seek(0)
             data = packed.read(size)
     return Source(data, name, Path(path.name.lower().removesuffix(".gz")).suffix)
+
+
+def _read_all(pipe: BinaryIO, name: str) -> bytes:
+    content = io.BytesIO()
+    while content.write(pipe.read(2**20)):
+        limits.FILE_BYTES.check(content.tell(), name)
+    return content.getvalue()
