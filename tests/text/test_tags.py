@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from doxa import Tokenizer
-from doxa.text.tags import ADJECTIVES, NOUNS, Tag, has_tag, lemmatize, tag_tokens
+from doxa.text.tags import ADJECTIVES, NOUNS, Tag, has_tag, tag_tokens, without_s
 
 
 def tags_of(*texts):
@@ -44,8 +44,10 @@ def test_no_tokens_have_no_tags(texts):
     assert tags_of(*texts) == {}
 
 
-def test_only_the_named_inflections_are_undone():
-    assert lemmatize(["batteries", "dated"], [Tag.NNS]) == ["battery", "dated"]
+def test_only_a_real_s_ending_is_dropped():
+    words = "movies pies cookies dishes serves earbuds is was has news gas always its does series"
+    bases = "movie pie cookie dish serve earbud is was has news gas always its does series"
+    assert without_s(words.split()) == bases.split()
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [(NOUNS, "NN"), (ADJECTIVES, "JJ")])

@@ -15,14 +15,12 @@ from doxa.text import lexicon
 from doxa.text.grammar import LANGUAGES
 from doxa.text.phrases import PhraseFinder
 from doxa.text.scripts import Script, character_class
-from doxa.text.tags import Tag, lemmatize
+from doxa.text.tags import without_s
 from doxa.text.terms import Kind
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
 
 NONE = -1
-#: The English forms that are read as their base. "Dated" and "broken" mean more than theirs.
-S_FORMS = (Tag.NNS, Tag.VBZ)
 _HAN = f"[{character_class(Script.HAN)}]"
 _UNWRITTEN = re.compile(f"(?<={_HAN}) | (?={_HAN})| -[{character_class(Script.HANGUL)}]+")
 
@@ -77,7 +75,7 @@ class End(NamedTuple):
 
 def spell(phrase: str) -> str:
     """A word or phrase as it is matched: normalized, and without the English -s."""
-    return " ".join(lemmatize(lexicon.spell(phrase).split(), S_FORMS))
+    return " ".join(without_s(lexicon.spell(phrase).split()))
 
 
 def close_up(phrase: str) -> str:
@@ -95,7 +93,7 @@ def spell_all(phrases: Iterable[str]) -> list[str]:
 def words_of(names: Iterable[str] | None) -> set[str]:
     """The words of product names, whole and as the tokenizer splits them."""
     tokens = Tokenizer().tokenize([] if names is None else names, analyze_korean=False)
-    return {*lemmatize(tokens.terms, S_FORMS), *map(spell, tokens.texts)}
+    return {*without_s(tokens.terms), *map(spell, tokens.texts)}
 
 
 @cache
@@ -134,6 +132,7 @@ def end_signs() -> NDArray[np.int8]:
     return np.array([end.sign for end in ends()], dtype=np.int8)
 
 
+@cache
 def listed_concepts(key: str) -> set[str]:
     return {f"#{concept}" for concept in _load("words")[key].split()}
 

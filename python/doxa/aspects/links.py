@@ -48,9 +48,11 @@ def find_targets(words: Words, things: Things, opinions: Opinions) -> Bounds:
     objects = words.skip(stops + words.among(_PREPOSITIONS, stops), 1, [*_DETERMINERS], 1)
     governs = words.skip(objects, 1, ADJECTIVES, 1) >= starts
     governs &= words.scripts(firsts) != Script.HANGUL
+    is_infinitive = words.tagged([Tag.TO], stops) & (stops + 1 == starts)
+    is_infinitive &= things.concepts[nexts] != NONE
     choices = {
         "inside": overlapping(firsts, stops, things.firsts, things.stops),
-        "modified": np.where(has_next & modifies, nexts, NONE),
+        "modified": np.where(has_next & (modifies | is_infinitive), nexts, NONE),
         "object": np.where(has_next & governs & is_verb & is_english, nexts, NONE),
         "subject": np.where(has_previous, _owners(words, things, previous), NONE),
         "complement": np.where(has_next & governs, nexts, NONE),

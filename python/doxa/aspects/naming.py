@@ -22,7 +22,7 @@ _TEMPLATES = {
 _SCRIPTS = (Script.LATIN, Script.HAN, Script.HANGUL)
 #: The share of a theme's things that one must have, to enter its name.
 _MAIN = 0.4
-_SAMPLE = 500
+_SAMPLE = 300
 _N_PHRASES, _N_USUAL = 5, 20
 _LONGEST_PHRASE = 5
 
@@ -30,51 +30,68 @@ _LONGEST_PHRASE = 5
 def describe(theme: Theme, remarks: pd.DataFrame, reading: Reading) -> None:
     """Fill in a theme's commonest wordings and labels."""
     sample = _sample(remarks)
-    counts = Counter(filter(None, [*sample["named"].tolist(), *sample["quality"].tolist()]))
+    counts = Counter(filter(None, [*sample["named"].to_numpy(), *sample["quality"].to_numpy()]))
     theme.usual = {label: count / len(sample) for label, count in counts.most_common(_N_USUAL)}
     short = _sample(remarks[remarks["stop"] - remarks["first"] <= _LONGEST_PHRASE])
-    wordings = _typed(
-        reading, short["first"].to_numpy(), short["stop"].to_numpy(), whole_words=True
-    )
-    theme.phrases = [wording for wording, _ in Counter(wordings).most_common(_N_PHRASES)]
+    wordings = _wordings(reading, short["first"].to_numpy(), short["stop"].to_numpy())
+    theme.phrases = [wording for wording, _ in wordings.most_common(_N_PHRASES)]
 
 
-def name_of(
-    theme: Theme,
-    remarks: pd.DataFrame,
-    reading: Reading,
-    language: str,
-    is_rest: bool,
-    products: list[str],
-) -> str:
-    """``is_rest`` says that a quality of the same subject is a theme of its own."""
-    subject, quality = theme.cues[0]
-    wanted = LANGUAGES.index(language)
-    if curated := concepts.concepts().get(subject, {}).get(theme.kind):
-        plain, _, particular = curated[wanted].partition(" | ")
-        noun, share = _main_noun(remarks[~remarks["named"].isin(products)], reading, wanted)
-        return _fill(particular, noun) if particular and share >= _MAIN else str(plain)
-    if subject == ANY and not quality.isascii() and " " not in quality:
-        return quality
-    if subject == ANY:
-        numbers = _sample(remarks)["opinion"].to_numpy()
-        wordings = _typed(
-            reading,
-            reading.opinions.firsts[numbers],
-            reading.opinions.stops[numbers],
-            whole_words=True,
+class Namer:
+    """Names themes in one language. A noun that is in no concept keeps its own language."""
+
+    def __init__(self, reading: Reading, language: str, products: list[str]) -> None:
+        self._reading, self._language, self._products = reading, LANGUAGES.index(language), products
+
+    def name_all(self, found: list[tuple[Theme, pd.DataFrame]]) -> list[Theme]:
+        """Name themes from their remarks. Those that get the same name become one."""
+        parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
+        named: dict[tuple[str, str], Theme] = {}
+        for theme, remarks in found:
+            theme.name = self._name(theme, remarks, (theme.kind, theme.cues[0][0]) in parted)
+            if (namesake := named.setdefault((theme.kind, theme.name), theme)) is not theme:
+                namesake.cues += theme.cues
+        return list(named.values())
+
+    def _name(self, theme: Theme, remarks: pd.DataFrame, is_parted: bool) -> str:
+        subject, quality = theme.cues[0]
+        if subject == ANY:
+            return self._name_quality(quality, remarks)
+        language = self._language
+        if curated := concepts.concepts().get(subject, {}).get(theme.kind):
+            plain, _, particular = curated[language].partition(" | ")
+            noun, share = self._main_noun(remarks[~remarks["named"].isin(self._products)], language)
+            return _fill(particular, noun) if particular and share >= _MAIN else str(plain)
+        ends = {end.key: end.names for end in concepts.ends()}
+        if not subject:
+            return ends[quality][language].partition(" | ")[2]
+        if subject not in concepts.concepts():
+            language = _language_of(subject)
+        noun, _ = self._main_noun(remarks[remarks["named"] == subject], language)
+        templates = ends.get(quality) or _TEMPLATES["other " * is_parted + theme.kind]
+        return _fill(
+            templates[language].partition(" | ")[0], noun or _listed_noun(subject, language)
         )
-        return _fill("{}", Counter(wordings).most_common(1)[0][0])
-    ends = {end.key: end.names for end in concepts.ends()}
-    if not subject:
-        return ends[quality][wanted].partition(" | ")[2]
-    if subject not in concepts.concepts():
-        wanted = _language_of(subject)
-    noun, _ = _main_noun(remarks[remarks["named"] == subject], reading, wanted)
-    noun = noun or _listed_noun(subject, wanted)
-    if quality in ends:
-        return _fill(ends[quality][wanted].partition(" | ")[0], noun)
-    return _fill(_TEMPLATES["other " * is_rest + theme.kind][wanted], noun)
+
+    def _name_quality(self, quality: str, remarks: pd.DataFrame) -> str:
+        # One Chinese or Korean word reads best in its dictionary form.
+        if not quality.isascii() and " " not in quality:
+            return quality
+        opinions = self._reading.opinions.where(_sample(remarks)["opinion"].to_numpy())
+        wordings = _wordings(self._reading, opinions.firsts, opinions.stops)
+        return _fill("{}", wordings.most_common(1)[0][0])
+
+    def _main_noun(self, remarks: pd.DataFrame, language: int) -> tuple[str, float]:
+        """The commonest thing's commonest wording in one language, and that thing's share."""
+        remarks = _sample(remarks[remarks["named"] != ""])
+        if remarks.empty:
+            return "", 0
+        codes, things = remarks["named"].cat.codes.to_numpy(), self._reading.things
+        numbers = remarks["thing"].to_numpy()[codes == np.bincount(codes).argmax()]
+        wordings = _typed(self._reading, things.firsts[numbers], things.stops[numbers])
+        counts = Counter(sorted(wordings, key=len)).most_common()
+        noun = next((noun for noun, _ in counts if _language_of(noun) == language), "")
+        return noun, len(numbers) / len(remarks) if noun else 0
 
 
 def _fill(template: str, noun: str) -> str:
@@ -93,33 +110,20 @@ def _listed_noun(subject: str, language: int) -> str:
     return [*fitting, *nouns, subject][0].replace("_", " ")
 
 
-def _main_noun(remarks: pd.DataFrame, reading: Reading, language: int) -> tuple[str, float]:
-    """The commonest wording, in one language, of the commonest thing, and that thing's share."""
-    remarks = _sample(remarks[remarks["named"] != ""])
-    if remarks.empty:
-        return "", 0
-    [(main, count)] = Counter(remarks["named"].cat.codes).most_common(1)
-    numbers = remarks["thing"][remarks["named"].cat.codes == main].to_numpy()
-    wordings = _typed(reading, reading.things.firsts[numbers], reading.things.stops[numbers])
-    counts = Counter(
-        wording for wording in sorted(wordings, key=len) if _language_of(wording) == language
-    )
-    return (counts.most_common(1)[0][0], count / len(remarks)) if counts else ("", 0)
-
-
 def _sample(remarks: pd.DataFrame) -> pd.DataFrame:
     return remarks.iloc[np.arange(0, len(remarks), len(remarks) // _SAMPLE + 1)]
 
 
-def _typed(reading: Reading, firsts: Bounds, stops: Bounds, whole_words: bool = False) -> list[str]:
-    """Spans as they were typed. ``whole_words`` takes in the endings of a Korean predicate."""
+def _wordings(reading: Reading, firsts: Bounds, stops: Bounds) -> Counter[str]:
+    """How often spans were typed in each way, with the endings of a Korean word that ends them."""
+    words, tokens = reading.words, reading.words.typed
+    ends = np.minimum(words.skip(stops, 1, [Tag.X], 3), tokens.bounds[tokens.rows[firsts] + 1])
+    is_korean = words.scripts(stops - 1) == Script.HANGUL
+    return Counter(_typed(reading, firsts, np.where(is_korean, ends, stops)))
+
+
+def _typed(reading: Reading, firsts: Bounds, stops: Bounds) -> list[str]:
     tokens = reading.words.typed
-    if whole_words:
-        is_korean = reading.words.scripts(stops - 1) == Script.HANGUL
-        ends = np.minimum(
-            reading.words.skip(stops, 1, [Tag.X], 3), tokens.bounds[tokens.rows[firsts] + 1]
-        )
-        stops = np.where(is_korean, ends, stops)
     places = (tokens.rows[firsts], tokens.starts[firsts], tokens.ends[stops - 1])
     spans = zip(*(values.tolist() for values in places), strict=True)
     return [" ".join(tokens.texts[row][start:end].lower().split()) for row, start, end in spans]

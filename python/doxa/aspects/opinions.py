@@ -143,7 +143,7 @@ def _complete(words: Words, cues: Opinions, trailing: Mask) -> Opinions:
     is_verb = words.tagged([*VERBS, Tag.NN], objects)
     is_verb &= ~words.among(concepts.listed("empty_verbs"), objects)
     is_noun = words.tagged(NOUNS, objects)
-    is_noun &= ~words.among(concepts.listed("empty_nouns") | concepts.listed("costs"), objects)
+    is_noun &= ~words.among(concepts.listed("empty_nouns"), objects)
     is_complete = np.where(is_lack, is_noun, is_verb) & words.together(objects, cues.firsts)
     has_particle = ~is_lack & words.beside(("on", "off", "up"), objects + 1, objects)
     return cues._replace(

@@ -53,16 +53,18 @@ def read(texts: Source, evidence: Evidence | None = None) -> Reading:
     judging = words.cover(opinions.firsts[is_word], opinions.stops[is_word])
     things = find_things(words, judging)
     targets = find_targets(words, things, opinions)
+    is_cost = np.append(words.among(concepts.listed("costs"), things.stops - 1), False)[targets]
     is_opinion = ~_is_idle_measure(words, things, opinions, targets)
-    opinions, targets = opinions.where(is_opinion), targets[is_opinion]
-    opinions = _settle_measures(words, things, opinions, targets)
+    is_opinion &= ~(is_cost & (opinions.roles == Role.LACK))
+    opinions = _settle_measures(opinions, is_cost).where(is_opinion)
+    targets = targets[is_opinion]
     return Reading(
         words, things, opinions, targets, find_partners(words, things, opinions, targets)
     )
 
 
 def _is_idle_measure(words: Words, things: Things, opinions: Opinions, targets: Bounds) -> Mask:
-    """ "Small portions" and "it is small" judge, but "a small child" and "a big fan" do not."""
+    """A measure judges in "small portions" and "it is small", but not in "a small child"."""
     firsts, stops, meanings = (np.append(field, NONE)[targets] for field in things[:3])
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
     is_listed = meanings != NONE
@@ -81,11 +83,10 @@ def _is_idle_measure(words: Words, things: Things, opinions: Opinions, targets: 
     return np.asarray(is_measure & ~judges, dtype=np.bool_)
 
 
-def _settle_measures(words: Words, things: Things, opinions: Opinions, targets: Bounds) -> Opinions:
+def _settle_measures(opinions: Opinions, is_cost: Mask) -> Opinions:
     """A high price is bad though a high quality is good, and too much of anything is bad."""
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
-    measures = np.flatnonzero(is_measure & (targets != NONE))
-    of_costs = measures[words.among(concepts.listed("costs"), things.stops[targets[measures]] - 1)]
+    of_costs = is_measure & is_cost
     values = opinions.values.copy()
     values[of_costs] = np.where(opinions.meanings[of_costs] % 2 == 1, -FAINT, FAINT)
     values[is_measure & opinions.is_excessive] = -FAINT

@@ -46,6 +46,16 @@ def subjects_of_things(reading: Reading) -> pd.DataFrame:
     return labels.spelled(table, ["subject"])
 
 
+def count_reviews(table: pd.DataFrame, column: str) -> pd.Series:
+    """How many reviews have each label in a column, commonest first and then by label."""
+    labels, codes = table[column].cat.categories, table[column].cat.codes.to_numpy()
+    pairs = pd.unique((table["row"].to_numpy(np.intp) * len(labels) + codes)[codes != _EMPTY])
+    counts = np.bincount(pairs % len(labels))
+    used = np.flatnonzero(counts)
+    used = used[np.argsort(-counts[used], kind="stable")]
+    return pd.Series(counts[used], labels[used])
+
+
 class _Labels:
     """Numbers for labels: 0 for none, then terms, concepts, ends of scales, and phrases."""
 

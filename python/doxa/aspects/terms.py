@@ -14,10 +14,12 @@ from doxa.aspects import concepts
 from doxa.aspects.concepts import NONE
 from doxa.aspects.reading import Reading
 from doxa.aspects.things import LONGEST_RUN
-from doxa.features.vocabulary import Vocabulary
+from doxa.features.vocabulary import GAP, Vocabulary
 
 #: Part of a longer term needs this many mentions of its own (Hu and Liu's p-support).
 _PURE_SUPPORT = 3
+#: The share of an unlisted term's mentions that an opinion must be about.
+_TARGETED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,52 +37,54 @@ class Terms:
         """Terms with at least so many mentions among these things, commonest first."""
         runs, terms = _runs(reading, things), reading.words.tokens.terms
         vocabulary, support = Vocabulary.discover(runs, terms, Run(), ngram_range=(1, LONGEST_RUN))
-        is_listed = reading.things.concepts[things] != NONE
         located = vocabulary.locate(runs, terms)
+        is_listed = reading.things.concepts[things] != NONE
         # A listed name may owe its support to its synonyms.
-        is_kept = support >= least
-        whole = located[np.diff(runs.bounds) - 1, runs.bounds[:-1]]
-        is_kept[whole[is_listed]] = True
-        columns = np.flatnonzero(is_kept)
+        is_candidate = support >= least
+        is_candidate[located[np.diff(runs.bounds) - 1, runs.bounds[:-1]][is_listed]] = True
+        columns = np.flatnonzero(is_candidate)
         spellings = [concepts.close_up(name) for name in vocabulary.names(columns)]
+        # The aspect of each column. The last place is for the column NONE.
         groups = np.full(len(vocabulary) + 1, NONE)
         groups[columns] = _group(spellings, ignored)
 
+        def count(found: Bounds) -> Bounds:
+            return np.bincount(found[found != NONE], minlength=len(columns))
+
         is_judged = has_opinion(reading, things)
+        is_target = is_listed | np.isin(things, reading.targets, kind="table")
+        # The mentions of a term that is dropped fall to its shorter parts, hence two rounds.
         for least_own in (least, max(least, _PURE_SUPPORT)):
-            chosen = _longest(runs, located, groups)
-            found = groups[chosen]
-            counts = np.bincount(found + 1, minlength=len(columns) + 1)[1:]
-            judged = np.bincount(found[is_judged] + 1, minlength=len(columns) + 1)[1:]
-            # A term that is never part of a longer one has all its mentions to itself.
-            is_part = np.zeros(len(columns), dtype=np.bool_)
-            is_part[groups[columns]] = support[columns] > counts[groups[columns]]
-            is_dropped = (counts < np.where(is_part, least_own, least)) | (judged == 0)
-            groups[np.append(is_dropped, True)[groups]] = NONE
+            found = groups[_longest(runs, located, groups)]
+            counts = count(found)
+            is_part = count(groups[columns][support[columns] > counts[groups[columns]]]) > 0
+            is_kept = counts >= np.where(is_part, least_own, least)
+            is_kept &= count(found[is_judged]) > 0
+            is_kept &= count(found[is_target]) + 1 >= _TARGETED * counts
+            groups[~np.append(is_kept, False)[groups]] = NONE
 
         chosen = _longest(runs, located, groups)
-        uses = np.bincount(chosen[chosen != NONE], minlength=len(vocabulary))[columns]
-        counts = np.bincount(groups[chosen] + 1, minlength=len(columns) + 1)[1:]
+        counts, uses = count(groups[chosen]), np.bincount(chosen + 1, minlength=len(groups))[1:]
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         # Each aspect goes by its commonest spelling.
-        commonest = {groups[columns[at]]: spellings[at] for at in np.argsort(uses, kind="stable")}
+        names = {groups[columns[i]]: spellings[i] for i in np.argsort(uses[columns], kind="stable")}
         numbers = np.full(len(columns) + 1, NONE, dtype=np.int32)
         numbers[order] = np.arange(len(order))
-        kept = np.flatnonzero(numbers[groups[:-1]] != NONE)
-        used = np.unique(vocabulary.ngrams[kept])
-        used = used[used != NONE]
-        ngrams = vocabulary.ngrams[kept]
-        small = Vocabulary(
-            [vocabulary.terms[term] for term in used.tolist()],
-            np.where(ngrams == NONE, NONE, np.searchsorted(used, ngrams)).astype(np.int32),
-        )
-        return cls([commonest[group] for group in order], small, numbers[groups[kept]])
+        kept = np.flatnonzero(numbers[groups] != NONE)
+        return cls([names[g] for g in order], _subset(vocabulary, kept), numbers[groups[kept]])
 
     def find(self, reading: Reading, things: Bounds) -> Indices:
         """The aspect of each of these things, or ``NONE``."""
         runs, aspects = _runs(reading, things), np.append(self.aspects, np.int32(NONE))
         located = self.vocabulary.locate(runs, reading.words.tokens.terms)
         return aspects[_longest(runs, located, aspects)]
+
+
+def _subset(vocabulary: Vocabulary, columns: Bounds) -> Vocabulary:
+    ngrams = vocabulary.ngrams[columns]
+    used = np.unique(ngrams[ngrams != GAP])
+    renumbered = np.where(ngrams == GAP, GAP, np.searchsorted(used, ngrams)).astype(np.int32)
+    return Vocabulary([vocabulary.terms[term] for term in used.tolist()], renumbered)
 
 
 def _runs(reading: Reading, things: Bounds) -> Ragged:

@@ -16,13 +16,14 @@ from doxa.aspects import concepts
 from doxa.aspects.concepts import NONE
 from doxa.aspects.edits import apply_edits, read_edits
 from doxa.aspects.extras import unexplained, with_words
-from doxa.aspects.grouping import Subjects, assign, discover
+from doxa.aspects.grouping import assign, discover
 from doxa.aspects.leanings import Leanings
-from doxa.aspects.naming import describe, name_of
+from doxa.aspects.naming import Namer, describe
 from doxa.aspects.quotes import quote_spans, typicality
 from doxa.aspects.reading import Reading, Source, least_support, read
 from doxa.aspects.remarks import find_remarks
-from doxa.aspects.theme import ANY, KINDS, NO_THEME, Theme
+from doxa.aspects.subjects import Subjects
+from doxa.aspects.theme import KINDS, NO_THEME, Theme
 from doxa.text.grammar import LANGUAGES
 
 #: Of each kind. A longer list is not read.
@@ -80,36 +81,17 @@ class ThemeMiner(BaseEstimator):
         edits = [] if self.edits is None else read_edits(self.edits)
         reading = read(texts)
         leanings = Leanings(reading, ratings, scores)
-        ignored = concepts.words_of(self.ignore)
-        subjects = Subjects(reading, leanings, ignored)
+        subjects = Subjects(reading, leanings, concepts.words_of(self.ignore))
         least = least_support(len(reading))
         remarks = find_remarks(reading, leanings)
         self.loaded_ = subjects.loaded(remarks, least)
         remarks = self._without_mentions(remarks)
-        themes = [
-            theme
-            for kind in KINDS
-            for theme in discover(
-                remarks[remarks["is_complaint"] == (kind == "complaint")], kind, subjects, least
-            )
-        ]
-
+        themes = [theme for kind in KINDS for theme in discover(remarks, kind, subjects, least)]
+        found = _largest(themes, remarks.assign(theme=assign(remarks, themes)), least, MOST_THEMES)
         language = _main_language(reading) if self.language == "auto" else self.language
-        split = {(theme.kind, theme.cues[0][0]) for theme in themes if theme.cues[0][1] != ANY}
-        found: dict[tuple[str, str], Theme] = {}
-        for theme, own in _largest(themes, remarks.assign(theme=assign(remarks, themes)), least):
-            theme.name = name_of(
-                theme,
-                own,
-                reading,
-                language,
-                (theme.kind, theme.cues[0][0]) in split,
-                subjects.products,
-            )
-            if (namesake := found.setdefault((theme.kind, theme.name), theme)) is not theme:
-                namesake.cues += theme.cues
-        self.themes_, self.unmatched_ = apply_edits(list(found.values()), edits)
-        final = _largest(self.themes_, self._assign(reading, leanings, remarks), 0)
+        named = Namer(reading, language, subjects.products).name_all(found)
+        self.themes_, self.unmatched_ = apply_edits(named, edits)
+        final = _largest(self.themes_, self._assign(reading, leanings, remarks))
         for theme, own in final:
             describe(theme, own, reading)
         self.themes_ = [theme for theme, _ in final]
@@ -172,7 +154,7 @@ def _main_language(reading: Reading) -> str:
 
 
 def _largest(
-    themes: list[Theme], remarks: pd.DataFrame, least: int
+    themes: list[Theme], remarks: pd.DataFrame, least: int = 0, most: int | None = None
 ) -> list[tuple[Theme, pd.DataFrame]]:
     """The themes to keep, in their order, each with its remarks."""
     places = remarks.groupby("theme").indices
@@ -182,9 +164,7 @@ def _largest(
         key=lambda number: (not themes[number].pinned, -counts.get(number, 0), themes[number].key),
     )
     kept = [
-        number
-        for kind in KINDS
-        for number in [n for n in order if themes[n].kind == kind][: MOST_THEMES if least else None]
+        number for kind in KINDS for number in [n for n in order if themes[n].kind == kind][:most]
     ]
     return [(themes[number], remarks.iloc[places.get(number, [])]) for number in kept]
 

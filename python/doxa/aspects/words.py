@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from doxa._base.arrays import Bounds, Mask
 from doxa.aspects import concepts
 from doxa.text.scripts import Script
-from doxa.text.tags import Tag, has_tag, lemmatize, tag_tokens
+from doxa.text.tags import Tag, has_tag, tag_tokens, without_s
 from doxa.text.terms import Numbering
 from doxa.text.tokens import Tokens
 
@@ -25,7 +25,7 @@ class Words:
         self.typed = typed
         self.tags = tag_tokens(typed)
         self.clauses = typed.clauses.row_numbers()
-        bases = lemmatize(typed.terms, concepts.S_FORMS)
+        bases = without_s(typed.terms)
         #: The Chinese terms that start with a "negator", or a word of "degree" or of "excess".
         self.glued: dict[str, set[str]] = {"negator": set(), "degree": set(), "excess": set()}
         judgements, names = concepts.judgements().entries, concepts.names().entries

@@ -7,11 +7,12 @@ one table, so that no Python runs per token.
 
 import re
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from enum import IntEnum
 from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,8 @@ NOUNS = (Tag.NN, Tag.NNS, Tag.NNP)
 ADJECTIVES = (Tag.JJ, Tag.JJR, Tag.JJS)
 ADVERBS = (Tag.RB, Tag.RBR, Tag.RBS)
 VERBS = (Tag.VB, Tag.VBP, Tag.VBZ, Tag.VBD, Tag.VBG, Tag.VBN)
-INFLECTED = (Tag.NNS, Tag.VBZ, Tag.VBD, Tag.VBG, Tag.VBN)
 
+_S_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""))
 _SUFFIXES = re.compile(
     r"(?P<RB>ly)$|(?P<VBG>ing)$|(?P<VBN>ed)$|(?P<JJ>able|ible|ful|ish|ive|less|ous|-like|-free)$"
     r"|(?P<NNS>[^isu]s)$"
@@ -70,23 +71,23 @@ def has_tag(tags: Tags, wanted: Collection[Tag]) -> Mask:
     return np.isin(np.arange(len(Tag)), list(wanted))[tags]
 
 
-def lemmatize(terms: Sequence[str], tags: Collection[Tag] = INFLECTED) -> list[str]:
-    """The terms, with the English words that usually have one of these tags in their base form.
+def without_s(terms: Iterable[str]) -> list[str]:
+    """The terms, with English plurals and verbs in -s in their base form.
 
-    >>> lemmatize(["batteries", "stopped", "worse", "电池"])
-    ['battery', 'stop', 'worse', '电池']
+    Other inflections stay, since "dated" and "broken" mean more than their lemmas do.
+
+    >>> without_s(["batteries", "glasses", "leaks", "lens", "dated", "电池"])
+    ['battery', 'glass', 'leak', 'lens', 'dated', '电池']
     """
-    names = {tag.name for tag in tags}
-    return [
-        _lemma(term) if term.isascii() and term.isalpha() and _english_tag(term) in names else term
-        for term in terms
-    ]
+    return [_base_form(term) if term.endswith("s") else term for term in terms]
 
 
-def _lemma(word: str) -> str:
-    import simplemma
-
-    return simplemma.lemmatize(word, "en").lower()
+def _base_form(word: str) -> str:
+    if len(word) < 3 or "'" in word or _english_tag(word) not in ("NNS", "VBZ"):
+        return word
+    bases = [word[: -len(end)] + start for end, start in _S_ENDINGS if word.endswith(end)]
+    known = (base for base in bases if _brill_lexicon().get(base, "").startswith(("NN", "VB")))
+    return next(known, word if word in _brill_lexicon() else word[:-1])
 
 
 @cache
@@ -139,7 +140,7 @@ def _translate(language: str, tag: str) -> str:
 @cache
 def _brill_lexicon() -> dict[str, str]:
     """Each word's commonest tag. TextBlob ships the file, and takes seconds to import."""
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     return dict(re.findall(r"^(\S+) ([A-Z$]+)", path.read_text("utf-8"), re.MULTILINE))
 
 

@@ -1,0 +1,77 @@
+"""What a corpus shows about the things it names: which are products, aspects or faults."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from doxa.aspects import concepts
+from doxa.aspects.concepts import NONE
+from doxa.aspects.leanings import Leanings
+from doxa.aspects.reading import Reading
+from doxa.aspects.remarks import count_reviews, subjects_of_things
+
+#: A product's name is in this share of the reviews, and has this share of the uses of the
+#: commonest such name.
+_COMMON, _NEAR_THE_TOP = 0.03, 0.33
+#: The share of a word's uses that must be remarks of one kind, for it to be a theme.
+_JUDGED = 0.1
+#: How many times the usual odds of a low review a subject must carry to be a complaint by itself.
+_LOADED_ODDS, _LOADED_ODDS_IF_LISTED = 4, 2.5
+#: The share of listed subjects that are parts of a story, in reviews of films and novels.
+_STORIES = 0.25
+
+
+class Subjects:
+    def __init__(self, reading: Reading, leanings: Leanings, ignored: Collection[str]) -> None:
+        things, tokens = subjects_of_things(reading), reading.words.tokens
+        self._index, self._is_low = tokens.index, leanings.is_low
+        self._uses = np.bincount(tokens.ids, minlength=len(tokens.terms))
+        self._uses_as_noun = things["subject"].value_counts(sort=False)
+        self._reviews = count_reviews(things, "subject")
+        self._low_reviews = count_reviews(things[leanings.is_low[things["row"]]], "subject")
+
+        is_listed = self._reviews.index.isin(concepts.concepts())
+        is_story = self._reviews.index.isin(concepts.listed_concepts("story_concepts"))
+        #: Where reviews retell stories, "broken" and "dirty" say nothing of what is reviewed.
+        self.are_stories = self._reviews[is_story].sum() > _STORIES * self._reviews[is_listed].sum()
+
+        # Among few reviews, a noun that several share is likelier to be an aspect.
+        is_common = self._reviews > _COMMON * len(reading) + 2 * math.sqrt(len(reading))
+        common = self._reviews.index[is_common & ~is_listed]
+        top = self._uses[tokens.among({*common, *ignored, *concepts.listed("wholes")})].max(
+            initial=0
+        )
+        names = [noun for noun in common if self._uses[self._index[noun]] >= _NEAR_THE_TOP * top]
+        #: Words for what is reviewed as a whole.
+        self.products = sorted({*names, *ignored})
+
+    def can_be_theme(self, subject: str, n_remarks: int) -> bool:
+        if subject in concepts.concepts():
+            is_literal = subject in concepts.listed_concepts("literal_concepts")
+            return not (self.are_stories and is_literal)
+        uses = self._uses[self._index[subject]]
+        is_noun = 2 * self._uses_as_noun[subject] > uses
+        return bool(is_noun and n_remarks >= _JUDGED * uses and subject not in self.products)
+
+    def loaded(self, remarks: pd.DataFrame, least: int) -> list[str]:
+        """Subjects, such as refunds, that hardly come up unless something went wrong."""
+        low = self._low_reviews[self._low_reviews >= least]
+        other = self._reviews[low.index] - low + 1
+        usual = (self._is_low.sum() + 1) / ((~self._is_low).sum() + 1)
+        # The lower end of a 95% interval of the odds.
+        odds = low / other * np.exp(-1.96 * np.sqrt(1 / low + 1 / other))
+        bars = np.where(low.index.isin(concepts.concepts()), _LOADED_ODDS_IF_LISTED, _LOADED_ODDS)
+        judged = remarks[remarks["is_complaint"] & (remarks["opinion"] != NONE)]
+
+        def is_fault(subject: str) -> bool:
+            """A thing that is mostly called rotten, bland or overpriced is one of the products."""
+            stays = judged["subject"][judged["named"] == subject] == subject
+            return subject in concepts.concepts() or bool(2 * stays.sum() >= len(stays))
+
+        return [
+            subject
+            for subject in low.index[odds > bars * usual]
+            if self.can_be_theme(subject, low[subject]) and is_fault(subject)
+        ]
