@@ -22,7 +22,7 @@ def assign(remarks: pd.DataFrame, themes: list[Theme]) -> Bounds:
     """The number of each remark's theme. The most particular cue wins."""
     cues = [(*cue, number) for number, theme in enumerate(themes) for cue in theme.cues]
     # Slot 0 of the table is for the labels that no cue names.
-    labels = pd.Index([ANY, *sorted({label for cue in cues for label in cue[:2]} - {ANY})], object)
+    labels = pd.Index([ANY, *sorted({label for cue in cues for label in cue[:2]} - {ANY})])
     table = np.full((2, len(labels), len(labels)), NO_THEME, dtype=np.int16)
     for *cue, number in sorted(cues, key=lambda cue: (cue[0] != ANY, cue[1] != ANY)):
         places = (slice(None) if label == ANY else labels.get_loc(label) for label in cue)

@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Mask
+from doxa.text.grammar import function_words
 from doxa.text.scripts import Script
 from doxa.text.terms import Kind
 from doxa.text.tokens import Tokens
@@ -83,7 +84,8 @@ def without_s(terms: Iterable[str]) -> list[str]:
 
 
 def _base_form(word: str) -> str:
-    if len(word) < 3 or "'" in word or _english_tag(word) not in ("NNS", "VBZ"):
+    is_function_word = word in function_words("stop_words", "en") or "'" in word
+    if len(word) < 3 or is_function_word or _english_tag(word) not in ("NNS", "VBZ"):
         return word
     bases = [word[: -len(end)] + start for end, start in _S_ENDINGS if word.endswith(end)]
     known = (base for base in bases if _brill_lexicon().get(base, "").startswith(("NN", "VB")))
