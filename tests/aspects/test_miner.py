@@ -77,6 +77,20 @@ def test_a_mention_with_no_opinion_is_neutral():
     assert found[["polarity", "score", "opinion_start"]].to_numpy().tolist() == [["neu", 0, -1]]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["The service was a bit slow, but they were friendly.", "It has a timer, but I love it."],
+)
+def test_praise_beyond_a_contrast_does_not_rub_off(text):
+    assert [polarity for _, polarity in mentions([text])] == ["neg"]
+
+
+def test_a_sentiment_model_judges_sentences_with_no_opinion_word():
+    texts = ["The waiter didn't come back.", "Great waiter."]
+    assert mentions(texts)[0] == ("waiter", "neg")
+    assert mentions(texts, sentiment=None)[0] == ("waiter", "neu")
+
+
 def test_variants_and_synonyms_are_one_aspect_under_the_commonest_name():
     texts = ["Great prices", "the price is awful", "the cost is great", "价格不错", "bad set-up"]
     miner = AspectMiner().fit([*texts, "great setup", "great setup"])

@@ -69,12 +69,16 @@ def test_a_mention_has_its_clause_and_its_telling_words():
             ["It won't connect.", "The wifi is awful.", "Keeps disconnecting."],
             "Connection problems",
         ),
-        (["The strap is awful.", "Terrible straps.", "I hate the leather strap."], "Poor strap"),
+        (
+            ["The strap is awful.", "Terrible straps.", "I hate the leather strap."],
+            "Strap problems",
+        ),
         (
             ["It won't turn off.", "Won't turn off!", "You can't turn off the thing."],
             "Won't turn off",
         ),
         (["It wobbles.", "Wobbles a lot."], "Wobbles"),
+        (["遥控器很差", "遥控器太差了", "遥控器不好"], "遥控器问题"),
         (["It is too small.", "Far too tiny."], "Too small"),
     ],
 )
@@ -112,6 +116,13 @@ def test_ratings_decide_faint_opinions_but_not_clear_ones():
 def test_a_subject_that_only_unhappy_reviews_mention_is_a_complaint():
     texts = ["I asked for a refund."] * 12 + ["It has a screen."] * 36
     assert complaints(texts, [-1] * 18 + [1] * 30)["Returns and refunds"] == list(range(12))
+
+
+def test_the_commonest_noun_is_the_product_only_if_it_is_named_without_being_judged():
+    texts = ["The strap is awful.", "The buckle is awful."] * 50
+    assert set(complaints(texts)) == {"Strap problems", "Buckle problems"}
+    texts = ["I bought a kayak. The kayak is awful.", "My kayak has an awful rudder."] * 50
+    assert set(complaints(texts)) == {"Rudder problems", None}
 
 
 def test_product_names_and_plot_events_are_no_themes():

@@ -1,6 +1,7 @@
 """Groups remarks into themes: by subject, and by quality where that is the point."""
 
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,20 @@ def _homes(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, 
         for (named, subject), count in pairs.items()
         if count >= max(least, _MOST * uses[named])
     }
+    homes |= {
+        rarer: commoner
+        for commoner, rarer in combinations(frequent, 2)
+        if _are_variants(commoner, rarer)
+    }
     return {subject: home for subject, home in homes.items() if home not in homes}
+
+
+def _are_variants(*nouns: str) -> bool:
+    """Chinese and Korean shorten a compound by dropping syllables before its last: 游泳池, 泳池."""
+    short, long = sorted(nouns, key=len)
+    syllables = iter(long)
+    is_inside = len(short) > 1 and short[-1] == long[-1] and all(s in syllables for s in short)
+    return is_inside and not short.isascii()
 
 
 def _split(subject: str, kind: str, shares: pd.Series) -> list[Theme]:

@@ -1,7 +1,7 @@
 """The public aspect miner."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Bounds, Floats
-from doxa._base.checks import check_integer
+from doxa._base.checks import check_choice, check_integer
 from doxa._base.errors import InputError
 from doxa.aspects import concepts
 from doxa.aspects.classes import OTHER, Classes, Labels
@@ -17,6 +17,7 @@ from doxa.aspects.concepts import NONE
 from doxa.aspects.polarity import score_spans
 from doxa.aspects.reading import Reading, Source, least_support, read
 from doxa.aspects.terms import Terms, has_opinion
+from doxa.sentiment.analyzer import SentimentAnalyzer
 from doxa.text.phrases import PhraseFinder
 from doxa.text.user_terms import WordList, read_words
 
@@ -37,8 +38,9 @@ class AspectMiner(BaseEstimator):
         number of texts.
     ignore : list of str, optional
         Names of the products, whose words are no aspects.
-    sentiment : fitted SentimentAnalyzer, optional
-        Judges the sentences whose opinion words leave the matter open.
+    sentiment : "auto", fitted SentimentAnalyzer or None, default="auto"
+        Judges the sentences that have no opinion word. "auto" fits one to the same texts. With
+        None, which is several times quicker, their mentions are neutral.
 
     Attributes
     ----------
@@ -62,7 +64,7 @@ class AspectMiner(BaseEstimator):
         *,
         min_count: int | None = None,
         ignore: Sequence[str] | None = None,
-        sentiment: Any = None,
+        sentiment: SentimentAnalyzer | Literal["auto"] | None = "auto",
     ) -> None:
         self.aspects = aspects
         self.min_count = min_count
@@ -79,6 +81,13 @@ class AspectMiner(BaseEstimator):
             self.terms_ = Terms.discover(reading, _candidates(reading), least, ignored)
         else:
             self.terms_ = _own_terms(self.aspects)
+        if self.sentiment is None or isinstance(self.sentiment, SentimentAnalyzer):
+            self.sentiment_ = self.sentiment
+        else:
+            check_choice(
+                "sentiment, unless it is a SentimentAnalyzer,", self.sentiment, ("auto", None)
+            )
+            self.sentiment_ = SentimentAnalyzer().fit(reading.words.typed) if len(reading) else None
         self.classifier_ = None if y is None else Classes.train(reading, y)
         return self
 
@@ -100,7 +109,7 @@ class AspectMiner(BaseEstimator):
         check_is_fitted(self)
         reading = read(X)
         firsts, stops, aspects = self._mentions(reading, rare)
-        scores, best = score_spans(reading, firsts, stops, self.sentiment)
+        scores, best = score_spans(reading, firsts, stops, self.sentiment_)
         tokens, opinions = reading.words.typed, reading.opinions
         signs = np.sign(scores).astype(np.intp)
         return pd.DataFrame(

@@ -16,6 +16,9 @@ from doxa.text.tags import Tag
 _TEMPLATES = {
     "complaint": ["Poor {}", "{}欠佳", "{} 불만"],
     "praise": ["Good {}", "{}好", "{} 만족"],
+    # An unlisted noun may be a fault itself, and "Poor dandruff" would not do.
+    "unlisted complaint": ["{} problems", "{}问题", "{} 문제"],
+    "unlisted praise": ["Good {}", "{}好", "{} 만족"],
     "other complaint": ["Other {} complaints", "{}的其他问题", "기타 {} 불만"],
     "other praise": ["Other {} praise", "{}的其他好评", "기타 {} 칭찬"],
 }
@@ -45,30 +48,36 @@ class Namer:
 
     def name_all(self, found: list[tuple[Theme, pd.DataFrame]]) -> list[Theme]:
         """Name themes from their remarks. Those that get the same name become one."""
-        parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
+        self._parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
         named: dict[tuple[str, str], Theme] = {}
         for theme, remarks in found:
-            theme.name = self._name(theme, remarks, (theme.kind, theme.cues[0][0]) in parted)
+            theme.name = self._name(theme, remarks)
             if (namesake := named.setdefault((theme.kind, theme.name), theme)) is not theme:
                 namesake.cues += theme.cues
         return list(named.values())
 
-    def _name(self, theme: Theme, remarks: pd.DataFrame, is_parted: bool) -> str:
+    def _name(self, theme: Theme, remarks: pd.DataFrame) -> str:
         subject, quality = theme.cues[0]
         if subject == ANY:
             return self._name_quality(quality, remarks)
         language = self._language
         if curated := concepts.concepts().get(subject, {}).get(theme.kind):
             plain, _, particular = curated[language].partition(" | ")
-            noun, share = self._main_noun(remarks[~remarks["named"].isin(self._products)], language)
-            return _fill(particular, noun) if particular and share >= _MAIN else str(plain)
+            remarks = remarks[~remarks["named"].isin(["", *self._products])]
+            label, noun = self._main_noun(remarks, language)
+            if not (particular and noun and (remarks["named"] == label).mean() >= _MAIN):
+                return str(plain)
+            # After "Dated facilities", the rest are "Other facilities complaints".
+            self._parted.add((theme.kind, label))
+            return _fill(particular, noun)
         ends = {end.key: end.names for end in concepts.ends()}
         if not subject:
             return ends[quality][language].partition(" | ")[2]
+        style = "other " if (theme.kind, subject) in self._parted else ""
         if subject not in concepts.concepts():
-            language = _language_of(subject)
-        noun, _ = self._main_noun(remarks[remarks["named"] == subject], language)
-        templates = ends.get(quality) or _TEMPLATES["other " * is_parted + theme.kind]
+            language, style = _language_of(subject), style or "unlisted "
+        _, noun = self._main_noun(remarks[remarks["named"] == subject], language)
+        templates = ends.get(quality) or _TEMPLATES[style + theme.kind]
         return _fill(
             templates[language].partition(" | ")[0], noun or _listed_noun(subject, language)
         )
@@ -81,17 +90,18 @@ class Namer:
         wordings = _wordings(self._reading, opinions.firsts, opinions.stops)
         return _fill("{}", wordings.most_common(1)[0][0])
 
-    def _main_noun(self, remarks: pd.DataFrame, language: int) -> tuple[str, float]:
-        """The commonest thing's commonest wording in one language, and that thing's share."""
-        remarks = _sample(remarks[remarks["named"] != ""])
+    def _main_noun(self, remarks: pd.DataFrame, language: int) -> tuple[str, str]:
+        """The label of the commonest thing, and its commonest wording in one language."""
+        remarks = _sample(remarks)
         if remarks.empty:
-            return "", 0
+            return "", ""
         codes, things = remarks["named"].cat.codes.to_numpy(), self._reading.things
-        numbers = remarks["thing"].to_numpy()[codes == np.bincount(codes).argmax()]
+        remarks = remarks[codes == np.bincount(codes).argmax()]
+        numbers = remarks["thing"].to_numpy()
         wordings = _typed(self._reading, things.firsts[numbers], things.stops[numbers])
         counts = Counter(sorted(wordings, key=len)).most_common()
         noun = next((noun for noun, _ in counts if _language_of(noun) == language), "")
-        return noun, len(numbers) / len(remarks) if noun else 0
+        return remarks["named"].iloc[0], noun
 
 
 def _fill(template: str, noun: str) -> str:

@@ -34,6 +34,8 @@ class Opinions(NamedTuple):
     meanings: NDArray[np.int16]
     #: Whether it may be no opinion at all, unless something else bears it out.
     is_faint: Mask
+    #: Whether the lexicon's rules reversed it, as they do with a wish.
+    is_turned: Mask
     #: Whether a negator or a word of degree touches it, and whether that word is one like "too".
     is_graded: Mask
     is_excessive: Mask
@@ -63,6 +65,7 @@ def find_opinions(words: Words, evidence: Evidence) -> Opinions:
         firsts=np.minimum(ours.firsts, theirs.firsts),
         stops=np.maximum(ours.stops, theirs.stops),
         values=np.where(is_ours, ours.values, theirs.values),
+        is_turned=theirs.is_turned & ~is_ours,
         meanings=np.where(is_denied, NONE, ours.meanings),
         is_faint=np.where(is_measure, theirs.is_faint | is_ours, ours.is_faint & theirs.is_faint)
         | (~is_measure & (ours.values * theirs.values < 0)),
@@ -91,8 +94,11 @@ def _from_evidence(words: Words, evidence: Evidence) -> Opinions:
     negated = np.flatnonzero(evidence.rules & Rule.NEGATED)
     is_faint[negated] |= ~_is_negated(words, firsts[negated], stops[negated])
     roles, meanings = (np.full(len(firsts), n, dtype=np.int16) for n in (Role.OPINION, NONE))
+    is_turned = evidence.priors * evidence.contributions < 0
     never = np.zeros(len(firsts), dtype=np.bool_)
-    return Opinions(firsts, stops, evidence.contributions, roles, meanings, is_faint, never, never)
+    return Opinions(
+        firsts, stops, evidence.contributions, roles, meanings, is_faint, is_turned, never, never
+    )
 
 
 def with_negators(words: Words, firsts: Bounds, stops: Bounds) -> tuple[Bounds, Bounds]:
@@ -128,9 +134,18 @@ def _in_context(words: Words, found: Found) -> Opinions:
     is_faint = (roles != Role.OPINION) | (meanings == NONE)
     values = np.where(is_negated, -signs, signs) * np.where(is_faint, FAINT, CLEAR)
     values[is_negated & (signs < 0)] = 0
+    is_turned = np.zeros(len(firsts), dtype=np.bool_)
     meanings = meanings ^ (is_negated & (roles == Role.MEASURE))
     return Opinions(
-        firsts, stops, values, roles, meanings, is_faint, is_graded, is_excessive & ~is_negated
+        firsts,
+        stops,
+        values,
+        roles,
+        meanings,
+        is_faint,
+        is_turned,
+        is_graded,
+        is_excessive & ~is_negated,
     )
 
 

@@ -1,67 +1,98 @@
 """How a text feels about one mention, from the opinions around it."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from doxa._base.arrays import Bounds, Floats
+from doxa._base.arrays import Bounds, Floats, Mask
 from doxa.aspects.concepts import NONE
+from doxa.aspects.opinions import CLEAR, FAINT
 from doxa.aspects.reading import Reading
-from doxa.text.lexicon import MAX_SCORE
+from doxa.sentiment.cues import listed
+from doxa.text.grammar import function_words
+
+if TYPE_CHECKING:
+    from doxa.sentiment.analyzer import SentimentAnalyzer
 
 #: Opinions considered on either side of a mention.
 _NEIGHBOURS = 3
 #: Tokens at which an opinion counts half.
 _HALF_DISTANCE = 4
 # What an opinion counts for if it is in another clause, about another thing, or faint.
-_OTHER_CLAUSE, _OTHER_THING, _FAINT = 0.3, 0.3, 0.5
+_OTHER_CLAUSE, _OTHER_THING, _IF_FAINT = 0.3, 0.3, 0.5
 _ABOUT_IT = 4
-#: Opinions of this weight settle the matter. Short of it, a model's score has the second weight.
-_SURE, _MODEL = 2, 1
+#: Blame is rarer than praise, and so says more (Taboada et al. 2011).
+_BLAME = 2
+#: What lies beyond a "but" is the opposite of what lies before it.
+_BEYOND_CONTRAST = -0.5
 
 
 def score_spans(
-    reading: Reading, firsts: Bounds, stops: Bounds, sentiment: Any
+    reading: Reading, firsts: Bounds, stops: Bounds, sentiment: SentimentAnalyzer | None
 ) -> tuple[Floats, Bounds]:
     """For each span, the weighted mean of its sentence's opinions, and the weightiest of them."""
-    words, things, opinions = reading.words, reading.things, reading.opinions
+    tokens, opinions = reading.words.typed, reading.opinions
     totals, weights, tops = (np.zeros(len(firsts)) for _ in range(3))
     best = np.full(len(firsts), NONE)
-    bounds = words.typed.sentences.bounds
-    sentences = np.searchsorted(bounds, firsts, side="right") - 1
-    edges = np.searchsorted(opinions.firsts, bounds)
+    sentences = np.searchsorted(tokens.sentences.bounds, firsts, side="right") - 1
+    edges = np.searchsorted(opinions.firsts, tokens.sentences.bounds)
     middles = np.searchsorted(opinions.firsts, firsts)
+    contrasts = np.flatnonzero(tokens.among(listed("contrast"))[tokens.ids])
+    sides, opinion_sides = (np.searchsorted(contrasts, at) for at in (firsts, opinions.firsts))
     for step, limits in ((-1, edges[sentences] - 1), (1, edges[sentences + 1])):
         spans, near = np.arange(len(firsts)), middles - (step < 0)
         for _ in range(_NEIGHBOURS):
             is_inside = near != limits[spans]
             spans, near = spans[is_inside], near[is_inside]
-            lefts, rights = firsts[spans], stops[spans]
-            gaps = np.maximum(opinions.firsts[near] - rights, lefts - opinions.stops[near]).clip(0)
-            weight = 1 / (1 + gaps / _HALF_DISTANCE)
-            weight[words.clauses[opinions.firsts[near]] != words.clauses[lefts]] *= _OTHER_CLAUSE
-            weight[opinions.is_faint[near]] *= _FAINT
-            is_about = np.zeros(len(spans), dtype=np.bool_)
-            for linked in (reading.targets[near], reading.partners[near]):
-                has = np.flatnonzero(linked != NONE)
-                is_about[has] |= (things.firsts[linked[has]] < rights[has]) & (
-                    things.stops[linked[has]] > lefts[has]
-                )
-            weight *= np.select(
-                [is_about, reading.targets[near] != NONE], [_ABOUT_IT, _OTHER_THING], 1
-            )
-            totals[spans] += weight * opinions.values[near]
+            is_about = _is_about(reading, near, firsts[spans], stops[spans])
+            weight = _weigh(reading, near, firsts[spans], stops[spans], is_about)
+            is_beyond = (sides[spans] != opinion_sides[near]) & ~is_about
+            values = opinions.values[near] * np.where(is_beyond, _BEYOND_CONTRAST, 1)
+            totals[spans] += weight * values
             weights[spans] += weight
-            weight *= np.abs(opinions.values[near])
-            is_top = weight > tops[spans]
-            tops[spans[is_top]], best[spans[is_top]] = weight[is_top], near[is_top]
+            is_top = (weight * np.abs(values) > tops[spans]) & ~is_beyond
+            tops[spans[is_top]] = (weight * np.abs(values))[is_top]
+            best[spans[is_top]] = near[is_top]
             near = near + step
+    scores = np.divide(totals, weights, out=totals, where=weights > 0).round(9)
     if sentiment is not None:
-        unsure = np.flatnonzero(weights < _SURE)
-        used, places = np.unique(sentences[unsure], return_inverse=True)
-        excerpts = words.typed.excerpts(
-            bounds[used], bounds[used + 1], words.typed.rows[bounds[used]]
-        )
-        totals[unsure] += _MODEL * MAX_SCORE * sentiment.decision_function(excerpts)[places]
-        weights[unsure] += _MODEL
-    return (totals / np.maximum(weights, 1e-9)).round(9), best
+        scores[weights == 0] = _guess(reading, sentences[weights == 0], sentiment)
+    return scores, best
+
+
+def _is_about(reading: Reading, numbers: Bounds, firsts: Bounds, stops: Bounds) -> Mask:
+    """Whether each of these opinions is about a thing that overlaps its span."""
+    is_about = np.zeros(len(numbers), dtype=np.bool_)
+    for linked in (reading.targets[numbers], reading.partners[numbers]):
+        has = np.flatnonzero(linked != NONE)
+        lefts, rights = reading.things.firsts[linked[has]], reading.things.stops[linked[has]]
+        is_about[has] |= (lefts < stops[has]) & (rights > firsts[has])
+    return is_about
+
+
+def _weigh(
+    reading: Reading, numbers: Bounds, firsts: Bounds, stops: Bounds, is_about: Mask
+) -> Floats:
+    opinions, clauses = reading.opinions, reading.words.clauses
+    lefts, rights = opinions.firsts[numbers], opinions.stops[numbers]
+    weights: Floats = 1 / (1 + np.maximum(lefts - stops, firsts - rights).clip(0) / _HALF_DISTANCE)
+    weights[clauses[lefts] != clauses[firsts]] *= _OTHER_CLAUSE
+    weights[opinions.is_faint[numbers]] *= _IF_FAINT
+    weights[opinions.values[numbers] < 0] *= _BLAME
+    weights[is_about] *= _ABOUT_IT
+    weights[~is_about & (reading.targets[numbers] != NONE)] *= _OTHER_THING
+    return weights
+
+
+def _guess(reading: Reading, sentences: Bounds, sentiment: SentimentAnalyzer) -> Floats:
+    """Scores for sentences with no opinion word. What "didn't" happen was mostly meant to."""
+    tokens = reading.words.typed
+    used, places = np.unique(sentences, return_inverse=True)
+    firsts, stops = tokens.sentences.bounds[used], tokens.sentences.bounds[used + 1]
+    excerpts = tokens.excerpts(firsts, stops, tokens.rows[firsts])
+    labels, scores, _ = sentiment.judge(excerpts)
+    negators = excerpts.documents.keep(tokens.among(function_words("negators"))[excerpts.ids])
+    undecided = np.where(np.diff(negators.bounds) > 0, -FAINT, 0)
+    return np.where(labels == "neu", undecided, CLEAR * scores)[places]

@@ -15,6 +15,7 @@ from doxa.aspects.remarks import count_reviews, subjects_of_things
 #: A product's name is in this share of the reviews, and has this share of the uses of the
 #: commonest such name.
 _COMMON, _NEAR_THE_TOP = 0.03, 0.33
+_MOSTLY = 0.7
 #: The share of a word's uses that must be remarks of one kind, for it to be a theme.
 _JUDGED = 0.1
 #: How many times the usual odds of a low review a subject must carry to be a complaint by itself.
@@ -43,7 +44,11 @@ class Subjects:
         top = self._uses[tokens.among({*common, *ignored, *concepts.listed("wholes")})].max(
             initial=0
         )
-        names = [noun for noun in common if self._uses[self._index[noun]] >= _NEAR_THE_TOP * top]
+        heads = tokens.ids[reading.things.stops[reading.targets[reading.targets != NONE]] - 1]
+        # An aspect, however common, is named in order to judge it.
+        is_name = np.bincount(heads, minlength=len(tokens.terms)) < _MOSTLY * self._uses
+        is_name &= self._uses >= _NEAR_THE_TOP * top
+        names = [noun for noun in common if is_name[self._index[noun]]]
         #: Words for what is reviewed as a whole.
         self.products = sorted({*names, *ignored})
 

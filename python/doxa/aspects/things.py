@@ -32,7 +32,9 @@ def find_things(words: Words, opinions: Mask) -> Things:
     """``opinions`` marks the tokens that judge."""
     tokens = words.tokens
     names = concepts.names().find(tokens)
-    is_function_word = tokens.among(function_words("stop_words") | function_words("negators"))
+    is_function_word = tokens.among(
+        function_words("stop_words") | function_words("negators") | concepts.degrees()
+    )
     is_empty = tokens.among(concepts.listed("empty_nouns"))
     # Chinese and Korean put such nouns between a subject and its predicate: 早餐感觉一般.
     is_skipped = is_function_word | (is_empty & (tokens.scripts != Script.LATIN))
