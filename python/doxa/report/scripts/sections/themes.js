@@ -1,0 +1,125 @@
+// The largest complaints and praises as cards, and then every theme in tables.
+
+import { data, themesIn } from "../data.js";
+import { el, table, tableRow, term } from "../dom.js";
+import { concentration, ratingEffect, ratingOf } from "../stats.js";
+import {
+  bar,
+  figure,
+  kindSelection,
+  limitOf,
+  opener,
+  ratingFigure,
+  shareFigure,
+  shareWithInterval,
+  showSome,
+  themeSelection,
+  typicalQuote,
+  within,
+} from "../widgets.js";
+import { percent, phrase, reviewCount, say, twoDecimals } from "../wording.js";
+
+const CARDS = 5;
+const TABLE_ROWS = 12;
+
+function themesByKind(view) {
+  return ["complaint", "praise"].map((kind) => ({ kind, themes: themesIn(view, kind) }));
+}
+
+export function topSection(view) {
+  const kinds = themesByKind(view).filter(({ themes }) => themes.length);
+  const column = ({ kind, themes }) => {
+    const limit = limitOf(themes, view.rows.length);
+    const cards = themes.slice(0, CARDS).map((theme) => card(theme, view, limit));
+    return el(`.${kind}`, el("h3", say(`top_${kind}s`)), el("ol.cards", cards));
+  };
+  return kinds.length && [el("p.lead", say("top_lead")), el(".columns", kinds.map(column))];
+}
+
+function card(theme, view, limit) {
+  const [selection, total] = [themeSelection(theme), view.rows.length];
+  const place = concentration(theme.rows, view);
+  return el(
+    "li.card",
+    el(
+      "header",
+      el("h4", opener(".name", selection, {}, term(theme.name))),
+      el(".share", shareFigure(selection, total)),
+    ),
+    bar(".bar", selection, total, limit),
+    el(
+      ".facts",
+      figure(selection, reviewCount(theme.rows.length)),
+      ratingOf(theme.rows) && el("span", say("rated", { rating: ratingFigure(selection) })),
+      place && el("span", say("most_in", { group: placeFigure(selection, place) })),
+    ),
+    typicalQuote(theme),
+  );
+}
+
+const placeFigure = (selection, place) =>
+  figure(within(selection, place.name, place.rows), [
+    term(place.name),
+    ` (${percent(place.share)})`,
+  ]);
+
+export function themesSection(view) {
+  const overall = ratingOf(view.rows);
+  const parts = themesByKind(view).map(({ kind, themes }) => {
+    const any = kindSelection(view, kind);
+    const facet = data.kinds[kind].other;
+    const other = { title: phrase(`other_${kind}`), rows: view.rowsOf(facet), focus: [facet] };
+    const count = (selection) => figure(selection, reviewCount(selection.rows.length));
+    const coverage = say(`coverage_${kind}`, {
+      any: count(any),
+      share: shareFigure(any, view.rows.length),
+      other: count(other),
+    });
+    return (
+      any.rows.length &&
+      el(
+        `.${kind}`,
+        el("h3", say(`${kind}s`)),
+        el("p.lead", coverage),
+        themes.length && themeTable(themes, view, overall),
+      )
+    );
+  });
+  return parts.some(Boolean) && [parts, overall && el("p.footnote", say("pull_note"))];
+}
+
+function themeTable(themes, view, overall) {
+  const total = view.rows.length;
+  const limit = limitOf(themes, total);
+  const line = (theme) => {
+    const selection = themeSelection(theme);
+    const own = ratingOf(theme.rows);
+    const effect = own && ratingEffect(own, overall);
+    const place = concentration(theme.rows, view);
+    return tableRow(
+      "tr",
+      term(theme.name),
+      figure(selection),
+      shareWithInterval(selection, total),
+      el("td.plot", bar(".bar", selection, total, limit)),
+      overall && ratingFigure(selection),
+      overall && (effect ? figure({ ...selection, rows: own.rows }, signed(effect.pull)) : "–"),
+      data.group && el("td.words", place ? placeFigure(selection, place) : "–"),
+    );
+  };
+  const body = el("tbody");
+  const more = showSome(body, themes, line, TABLE_ROWS);
+  const headings = [
+    say("theme"),
+    say("review_count"),
+    say("share"),
+    " ",
+    overall && say("mean_rating"),
+    overall && say("pull"),
+    data.group && el("span.words", say("concentrated")),
+  ];
+  return [table("table.themes", headings, body), more];
+}
+
+const signed = (stars) =>
+  `${stars <= -0.005 ? "−" : stars >= 0.005 ? "+" : ""}${twoDecimals(Math.abs(stars))}★`;
