@@ -1,0 +1,111 @@
+"""Joins the labels of every batch into the tables that the result and the report are made from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from doxa.analysis.batches import BatchReader
+from doxa.analysis.corpus import Corpus
+from doxa.analysis.model import AnalysisModel, Labels
+from doxa.analysis.subjects import Subjects
+from doxa.analysis.summaries import summarize_themes
+from doxa.report import Contents
+from doxa.report.contents import COUNTED
+from doxa.report.topic_map import place_topics
+from doxa.tables.table import counted, listing
+from doxa.text.ko.morphemes import INSTALL_HINT
+
+_WORDS_IN_A_NAME = 3
+_QUOTES = 10
+# Sizes in UTF-8. A shorter review says too little to stand for others, and a longer is not read.
+_QUOTABLE = 45, 260
+
+
+def gather(
+    corpus: Corpus, reader: BatchReader, model: AnalysisModel, batches: Sequence[Labels]
+) -> Contents:
+    """The contents of the report, once every row has been read."""
+    labels = Labels(*map(_in_row_order, zip(*batches, strict=True)))
+    reviews = _every_row(corpus, reader, labels.reviews)
+    counts = reviews[reviews["status"].isin(COUNTED)]
+    table, subjects = corpus.reviews.table, model.subjects
+    lexicon = model.sentiment.lexicon_
+    return Contents(
+        name=table.path.name if table.path else "",
+        warnings=_warnings(reader, model, reviews),
+        notes=corpus.reviews.notes,
+        settings={
+            "language": model.tokenizer.language,
+            "learned": f"{model.n_learned:,}",
+            "seed": str(model.seed),
+        },
+        columns=corpus.columns,
+        scale=corpus.reviews.scale,
+        texts=corpus.texts,
+        reviews=reviews,
+        evidence=labels.evidence,
+        themes=summarize_themes(model.themes.themes_, labels.themes, counts, corpus.texts),
+        theme_mentions=labels.themes,
+        aspect_mentions=labels.aspects,
+        words=pd.DataFrame({"word": model.words, "score": [lexicon[word] for word in model.words]}),
+        word_mentions=labels.words,
+        topics=_topics(subjects, counts, corpus),
+        clusters=_named(subjects.cluster_terms if subjects else [], "cluster", counts, corpus),
+        tree=subjects.tree() if subjects else (),
+    )
+
+
+def _in_row_order(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables).sort_values("row", kind="stable", ignore_index=True)
+
+
+def _every_row(corpus: Corpus, reader: BatchReader, labelled: pd.DataFrame) -> pd.DataFrame:
+    """A row that was not analyzed is neutral, and has no topic or cluster."""
+    blank = {"sentiment": "neu", "score": 0.0, "topic": -1, "cluster": -1}
+    columns = [*blank, "topic_fit", "cluster_fit"]
+    reviews = labelled.set_index("row").reindex(corpus.facts.index, columns=columns).fillna(blank)
+    return (
+        reviews.astype({"topic": np.int32, "cluster": np.int32})
+        .assign(status=reader.statuses(), language=reader.languages, title_end=corpus.text_starts)
+        .join(corpus.facts)
+    )
+
+
+def _warnings(reader: BatchReader, model: AnalysisModel, reviews: pd.DataFrame) -> list[str]:
+    warnings = []
+    if not reader.reads_korean and (korean := int((reviews["language"] == "ko").sum())):
+        warnings.append(f"Left out {counted(korean, 'row')}. {INSTALL_HINT}")
+    if model.themes.unmatched_:
+        warnings.append(
+            f"The themes file names {listing(model.themes.unmatched_)}, not found here."
+        )
+    return warnings
+
+
+def _topics(subjects: Subjects | None, counts: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    topics = _named(subjects.topic_terms() if subjects else [], "topic", counts, corpus)
+    if subjects is None:
+        return topics
+    sizes = counts["topic"].value_counts().reindex(topics.index, fill_value=0).to_numpy()
+    x, y = place_topics(subjects.topics.components_, sizes).round(4).T
+    return topics.assign(x=x, y=y, ranked=pd.Series(subjects.ranked_terms()))
+
+
+def _named(
+    terms: list[list[str]], label: str, counts: pd.DataFrame, corpus: Corpus
+) -> pd.DataFrame:
+    """Topics or clusters, with their names and the rows that best stand for them."""
+    is_quotable = pd.Series(corpus.sizes).between(*_QUOTABLE)[counts.index]
+    agreeing = counts.groupby([label, "sentiment"])["score"].transform("size")
+    # A quote should feel as most of its topic's reviews do.
+    fit = counts[f"{label}_fit"] * agreeing / agreeing.groupby(counts[label]).transform("max")
+    best_first = (fit + is_quotable).sort_values(ascending=False, kind="stable")
+    leaders = counts[label][best_first.index].groupby(counts[label]).head(_QUOTES)
+    return pd.DataFrame(
+        {
+            "name": [", ".join(own[:_WORDS_IN_A_NAME]) for own in terms],
+            "terms": terms,
+            "typical": [leaders.index[leaders == number].tolist() for number in range(len(terms))],
+        }
+    )

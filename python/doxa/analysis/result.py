@@ -1,0 +1,209 @@
+"""The result of an analysis."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from doxa._base.checks import check_choice
+from doxa._base.errors import InputError
+from doxa._base.files import PathLike, staged_folder
+from doxa.analysis import summaries
+from doxa.analysis.brief import brief
+from doxa.analysis.corpus import Corpus
+from doxa.analysis.model import AnalysisModel
+from doxa.report import Contents, render_notebook, render_report
+from doxa.report.contents import COUNTED
+from doxa.tables import check_output, with_results, write_table, write_workbook
+from doxa.text.grammar import LANGUAGES
+from doxa.text.lexicon import Lexicon
+
+TABLES = (
+    *("rows", "mentions", "themes", "passages"),
+    *("aspects", "groups", "topics", "clusters", "lexicon"),
+)
+
+
+class Analysis:
+    """What a file of reviews complains about and praises. Made by :func:`doxa.analyze`.
+
+    Tables are pandas frames. ``row`` and ``rows`` are positions in :attr:`rows`, from 0. Counts
+    are of reviews whose status is "ok" or "no-terms". ``low`` and ``high`` bound a 95% interval
+    around ``share``.
+    """
+
+    def __init__(self, corpus: Corpus, contents: Contents, model: AnalysisModel) -> None:
+        self._corpus, self._contents = corpus, contents
+        self._counts = contents.reviews[contents.reviews["status"].isin(COUNTED)]
+        #: The fitted estimators, such as ``model.sentiment``, which can ``explain`` any text.
+        self.model = model
+        #: How the input was read, and which columns were taken.
+        self.notes = contents.notes
+        #: Sentences for the top of the report. Add your own before writing it.
+        self.warnings = contents.warnings
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Every input row, in order, with its own columns and then ours."""
+        reviews = self._contents.reviews
+        results = {
+            "status": reviews["status"],
+            "language": reviews["language"],
+            "sentiment": reviews["sentiment"],
+            "sentiment_score": reviews["score"],
+            "complaints": self._theme_names("complaint"),
+            "praises": self._theme_names("praise"),
+            **{
+                name: reviews[name].astype("Int64").mask(reviews[name] < 0)
+                for name in ("topic", "cluster")
+            },
+        }
+        return with_results(self._corpus.reviews.table.frame, results)
+
+    @cached_property
+    def themes(self) -> pd.DataFrame:
+        """Complaints and then praises, each largest first."""
+        themes = summaries.largest_first(self._contents.themes)
+        return themes.sort_values("kind", kind="stable", ignore_index=True)
+
+    @property
+    def complaints(self) -> pd.DataFrame:
+        """The themes of complaint, largest first: name, count, share, quote, rows and more."""
+        return self._themes_of("complaint")
+
+    @property
+    def praises(self) -> pd.DataFrame:
+        """The themes of praise, as in :attr:`complaints`."""
+        return self._themes_of("praise")
+
+    @cached_property
+    def passages(self) -> pd.DataFrame:
+        """Each clause that complains or praises, with its theme if it fits one."""
+        passages = self._located(self._contents.theme_mentions)
+        passages["theme"] = passages["theme"].map(self._contents.themes["name"])
+        return passages[["row", "kind", "theme", "column", "start", "end", "text"]]
+
+    @cached_property
+    def mentions(self) -> pd.DataFrame:
+        """Each mention of an aspect, with its polarity and the opinion word behind that."""
+        mentions = self._contents.aspect_mentions
+        counted = summaries.only_counted(mentions, self._counts)
+        opinions = self._excerpts(counted[["row", "opinion_start", "opinion_end"]])
+        columns = ["row", "aspect", "polarity", "score", "column", "start", "end", "text"]
+        return self._located(counted)[columns].assign(opinion=opinions)
+
+    @cached_property
+    def aspects(self) -> pd.DataFrame:
+        """The things that reviews name, with how many speak ill (``neg``) and well (``pos``)."""
+        return summaries.summarize_aspects(self._contents.aspect_mentions, self._counts)
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """Each group's share of reviews that hold a complaint, worst first."""
+        return summaries.summarize_groups(self._contents, self._counts)
+
+    @cached_property
+    def topics(self) -> pd.DataFrame:
+        """Line ``k`` is topic ``k``, as in :attr:`rows` and the report."""
+        topics, texts = self._contents.topics, self._corpus.texts
+        return summaries.summarize_subjects(topics, "topic", self._counts, texts)
+
+    @cached_property
+    def clusters(self) -> pd.DataFrame:
+        """Line ``k`` is cluster ``k``, as in :attr:`rows` and the report."""
+        clusters, texts = self._contents.clusters, self._corpus.texts
+        return summaries.summarize_subjects(clusters, "cluster", self._counts, texts)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The polarity of words in these reviews."""
+        return self.model.sentiment.lexicon_
+
+    def write(self, folder: PathLike, *, tables: str = "csv", language: str = "auto") -> Path:
+        """Write report.html and the tables, all or none of them, and return the report's path.
+
+        ``tables`` is "csv" or "json" for a file each, or "xlsx" for one workbook. ``language`` is
+        that of the report's headings: "en", "zh", "ko", or "auto" for that of most reviews.
+        """
+        check_destination(folder, tables, [self._corpus.reviews.table.path])
+        check_choice("language", language, ("auto", *LANGUAGES))
+        with staged_folder(folder) as scratch:
+            report = render_report(self._contents, self._language(language))
+            (scratch / "report.html").write_bytes(report.encode())
+            if tables == "xlsx":
+                write_workbook(
+                    {name: self._table(name) for name in TABLES}, scratch / "tables.xlsx"
+                )
+            else:
+                for name in TABLES:
+                    write_table(self._table(name), scratch / f"{name}.{tables}")
+        return Path(folder) / "report.html"
+
+    def save(self, path: PathLike) -> None:
+        """Save what was learned, for ``analyze(later_reviews, model=path)``. No review is saved."""
+        check_output(path, [self._corpus.reviews.table.path])
+        self.model.save(path)
+
+    def __repr__(self) -> str:
+        return brief(self._contents, self.themes)
+
+    def _repr_html_(self) -> str:
+        return render_notebook(self._contents, self._language("auto"))
+
+    def _language(self, wanted: str) -> str:
+        if wanted != "auto":
+            return wanted
+        return max(LANGUAGES, key=lambda language: (self._counts["language"] == language).sum())
+
+    def _table(self, name: str) -> pd.DataFrame:
+        if name == "lexicon":
+            return pd.DataFrame(self.lexicon.top(len(self.lexicon)), columns=["word", "score"])
+        table: pd.DataFrame = getattr(self, name)
+        # Lists of rows would overflow a spreadsheet's cell, and the longer tables hold the same.
+        return table if name == "rows" else table.drop(columns="rows", errors="ignore")
+
+    def _themes_of(self, kind: str) -> pd.DataFrame:
+        themes = self.themes[self.themes["kind"] == kind]
+        return themes.drop(columns="kind").reset_index(drop=True)
+
+    def _theme_names(self, kind: str) -> pd.Series:
+        mentions = self._contents.theme_mentions
+        mentions = mentions[(mentions["kind"] == kind) & (mentions["theme"] >= 0)]
+        pairs = mentions[["row", "theme"]].drop_duplicates()
+        names = self._contents.themes["name"].tolist()
+        lists: list[list[str]] = [[] for _ in range(len(self._corpus))]
+        for row, theme in zip(pairs["row"].tolist(), pairs["theme"].tolist(), strict=True):
+            lists[row].append(names[theme])
+        return pd.Series(lists, dtype=object)
+
+    def _located(self, spans: pd.DataFrame) -> pd.DataFrame:
+        """Counted spans with their text, and with offsets into the input's title or text column."""
+        spans = summaries.only_counted(spans, self._counts).reset_index(drop=True)
+        text_starts = self._corpus.text_starts[spans["row"]]
+        in_text = spans["start"].to_numpy() >= text_starts
+        columns = np.array([self._corpus.columns.get(role) for role in ("title", "text")], object)
+        return spans.assign(
+            text=self._excerpts(spans[["row", "start", "end"]]),
+            column=pd.Series(columns[in_text.astype(np.intp)], dtype=object),
+            start=spans["start"] - text_starts * in_text,
+            end=spans["end"] - text_starts * in_text,
+        )
+
+    def _excerpts(self, spans: pd.DataFrame) -> pd.Series:
+        texts = self._corpus.texts
+        excerpts = [texts[row][start:end] for row, start, end in spans.itertuples(index=False)]
+        return pd.Series(excerpts, dtype=object)
+
+
+def check_destination(folder: PathLike, tables: str, inputs: Iterable[PathLike | None]) -> None:
+    """Refuse a folder that cannot be made, or in which an output would replace an input."""
+    check_choice("tables", tables, ("csv", "xlsx", "json"))
+    target, inputs = Path(folder), list(inputs)
+    nearest = next(path for path in (target, *target.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file; name a folder for the report")
+    names = ["tables.xlsx"] if tables == "xlsx" else [f"{name}.{tables}" for name in TABLES]
+    for name in ["report.html", *names]:
+        check_output(target / name, inputs)

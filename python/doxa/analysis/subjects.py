@@ -1,0 +1,143 @@
+"""What whole reviews are about: their topics and their clusters."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+from doxa._base.arrays import Floats, Matrix
+from doxa.analysis.settings import Settings
+from doxa.cluster import RepeatedBisection, describe_clusters
+from doxa.cluster.bisection import Branch
+from doxa.features.vectorizer import Vectorizer
+from doxa.report.contents import Tree
+from doxa.text.grammar import function_words
+from doxa.text.terms import Kind
+from doxa.text.tokens import Tokens
+from doxa.topics import LDA
+
+_MOST_GROUPS = 20
+_MOST_TERMS = 30_000
+_SWEEPS = 200
+_WORDS_IN_A_QUOTE = 6
+# Sievert and Shirley (2014) found that people read topics best at about this weight.
+_RELEVANCE = 0.6
+
+
+@dataclass
+class Subjects:
+    """A topic model and a tree of clusters, over one vocabulary."""
+
+    vectorizer: Vectorizer
+    topics: LDA
+    clusters: RepeatedBisection
+    cluster_terms: list[list[str]]
+
+    @classmethod
+    def learn(cls, tokens: Tokens, settings: Settings) -> Self | None:
+        """None if the texts have no words to go by."""
+        words = _content_words(tokens)
+        if not len(words.ids):
+            return None
+        vectorizer = Vectorizer(
+            min_df=_least_documents(words),
+            max_features=_MOST_TERMS,
+            reduce="lemma",
+            n_jobs=settings.n_jobs,
+        )
+        counts = vectorizer.fit_transform(words)
+        usual = _group_count(int(np.count_nonzero(np.diff(counts.indptr))))
+        topics = LDA(
+            settings.n_topics or usual, n_iter=_SWEEPS, inference_tol=1e-3, **settings.of_models
+        ).fit(counts)
+        weights = _tfidf(counts, vectorizer)
+        # With beta, the count is an upper limit, so a few repeated texts make fewer clusters.
+        beta = None if settings.n_clusters else 1e-6
+        clusters = RepeatedBisection(settings.n_clusters or usual, beta=beta, **settings.of_models)
+        names = vectorizer.get_feature_names_out().tolist()
+        described = describe_clusters(weights, clusters.fit(weights).labels_, names)
+        return cls(vectorizer, topics, clusters, [list(cluster.terms) for cluster in described])
+
+    def label(self, tokens: Tokens) -> pd.DataFrame:
+        """Each text's topic and cluster, or -1 if it has no known word, and how well each fits."""
+        counts = self.vectorizer.transform(_content_words(tokens))
+        weights, has_words = _tfidf(counts, self.vectorizer), np.diff(counts.indptr) > 0
+        shares, nearness = self.topics.transform(counts), 1 - self.clusters.transform(weights)
+        topics, clusters = shares.argmax(axis=1), nearness.argmax(axis=1)
+        # A large share is not enough for a good quote: it must use the topic's leading words too.
+        likeness = shares * (weights @ normalize(self.topics.components_).T)
+        quotable = _quotability(counts)
+        return pd.DataFrame(
+            {
+                "topic": np.where(has_words, topics, -1),
+                "cluster": np.where(has_words, clusters, -1),
+                "topic_fit": quotable * likeness[np.arange(len(topics)), topics],
+                "cluster_fit": quotable * nearness.max(axis=1),
+            }
+        )
+
+    def topic_terms(self) -> list[list[str]]:
+        """Each topic's most telling words."""
+        return self.topics.top_words(self.vectorizer.get_feature_names_out(), relevance=_RELEVANCE)
+
+    def ranked_terms(self) -> list[list[tuple[str, float, float]]]:
+        """The words that lead each topic at some relevance, with their log share and log lift."""
+        shares = self.topics.components_
+        overall = self.topics.word_counts_.sum(axis=1) / self.topics.word_counts_.sum()
+        leaders = [self.topics.top_columns(relevance=weight) for weight in np.linspace(0, 1, 11)]
+        ranked = []
+        for topic, lists in enumerate(zip(*leaders, strict=True)):
+            columns = np.unique(np.concatenate(lists))
+            own = shares[topic, columns]
+            logs = np.log([own, own / overall[columns]]).round(3).tolist()
+            ranked.append(list(zip(self.vectorizer.feature_names(columns), *logs, strict=True)))
+        return ranked
+
+    def tree(self) -> Tree:
+        """The clusters as nested pairs."""
+
+        def nest(branch: Branch) -> Tree:
+            return tuple(map(nest, branch.children)) or branch.clusters[0]
+
+        return nest(self.clusters.tree())
+
+
+def _content_words(tokens: Tokens) -> Tokens:
+    # Negators matter to sentiment, but say nothing of a review's subject.
+    roles = ("stop_words", "negators", "trailing_negators")
+    is_plain = tokens.among({word for role in roles for word in function_words(role)})
+    return tokens.keep((tokens.of_kind(Kind.WORD) & ~is_plain)[tokens.ids])
+
+
+def _least_documents(words: Tokens) -> int:
+    """Rare words are noise in a large corpus, and all there is in a small one."""
+    wanted = 1 if len(words) < 200 else 2 if len(words) < 5000 else 5
+    # Texts that share no word, such as a column of codes, must still leave a vocabulary.
+    holders = np.unique(words.rows[words.ids == np.bincount(words.ids).argmax()])
+    return min(wanted, len(holders))
+
+
+def _group_count(n_texts: int) -> int:
+    """As many as a reader can take in, and the texts can support.
+
+    >>> [_group_count(n) for n in (1, 3, 30, 400, 3000, 50_000)]
+    [1, 1, 2, 6, 11, 20]
+    """
+    return min(round(0.75 * n_texts ** (1 / 3)), _MOST_GROUPS)
+
+
+def _quotability(counts: Matrix) -> Floats:
+    """Nearest to a centre is "good good good". A quote needs several words, and few repeats."""
+    distinct = np.diff(counts.indptr)
+    variety = distinct / np.maximum(counts.sum(axis=1), 1)
+    return np.asarray(variety**2 * np.minimum(distinct / _WORDS_IN_A_QUOTE, 1))
+
+
+def _tfidf(counts: Matrix, vectorizer: Vectorizer) -> Matrix:
+    transformer = TfidfTransformer(sublinear_tf=True)
+    transformer.idf_ = vectorizer.idf_
+    weights: Matrix = transformer.transform(counts)
+    return weights

@@ -1,0 +1,109 @@
+"""A line for each theme, aspect, group, topic and cluster.
+
+``counts`` is the table of the reviews that totals count, indexed by row.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from doxa.aspects import Theme
+from doxa.report.contents import SENTIMENTS, Contents
+from doxa.report.rates import SMALL_GROUP, concentration, rate
+
+
+def summarize_themes(
+    themes: Sequence[Theme], mentions: pd.DataFrame, counts: pd.DataFrame, texts: Sequence[str]
+) -> pd.DataFrame:
+    """Each theme's reviews, their share and ratings, where it concentrates, and a quote."""
+    mentions = only_counted(mentions, counts)
+    own_mentions = [mentions[mentions["theme"] == number] for number in range(len(themes))]
+    rows = [own["row"].unique() for own in own_mentions]
+    table = pd.DataFrame({"kind": [t.kind for t in themes], "name": [t.name for t in themes]})
+    table = table.join(_sizes(rows, counts))
+    if "rating" in counts:
+        ratings = counts["rating"]
+        table["rating"] = [ratings[own].mean() for own in rows]
+        table["rating_effect"] = [ratings.mean() - ratings.drop(own).mean() for own in rows]
+    if "group" in counts:
+        places = [_concentration(counts["group"], own) for own in rows]
+        table[["group", "group_share"]] = pd.DataFrame(places, columns=["group", "group_share"])
+    return table.assign(
+        quote=pd.Series([_quote(own, texts) for own in own_mentions], dtype=object),
+        phrases=pd.Series([theme.phrases for theme in themes], dtype=object),
+        rows=_lists(rows),
+    )
+
+
+def summarize_aspects(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
+    """The reviews that name each aspect, and those that speak ill, neutrally and well of it."""
+    found = dict(iter(only_counted(mentions, counts).groupby("aspect", observed=True)))
+    rows = [own["row"].unique() for own in found.values()]
+    table = pd.DataFrame({"name": list(found)}).join(_sizes(rows, counts))
+    for label in SENTIMENTS:
+        table[label] = [own["row"][own["polarity"] == label].nunique() for own in found.values()]
+    return largest_first(table.assign(rows=_lists(rows))).reset_index(drop=True)
+
+
+def summarize_groups(contents: Contents, counts: pd.DataFrame) -> pd.DataFrame:
+    """Each group's share of reviews with a complaint, highest first, but small groups last."""
+    mentions = contents.theme_mentions
+    reviews = counts.reindex(columns=["group", "rating"]).assign(
+        complains=counts.index.isin(mentions["row"][mentions["kind"] == "complaint"])
+    )
+    table = reviews.groupby("group", observed=True).agg(
+        count=("complains", "size"), rating=("rating", "mean"), complaints=("complains", "sum")
+    )
+    table = table.assign(**rate(table["complaints"], table["count"])._asdict())
+    order = np.lexsort((-table["share"], table["count"] < SMALL_GROUP))
+    table = table.iloc[order].reset_index(names="name")
+    return table if "rating" in counts else table.drop(columns="rating")
+
+
+def summarize_subjects(
+    subjects: pd.DataFrame, label: str, counts: pd.DataFrame, texts: Sequence[str]
+) -> pd.DataFrame:
+    """Topics or clusters in the order of their numbers, with their sentiment and a quote."""
+    members = [counts["sentiment"][counts[label] == number] for number in subjects.index]
+    rows = [own.index.to_numpy() for own in members]
+    table = pd.DataFrame({label: subjects.index, "name": subjects["name"]})
+    return table.join(_sizes(rows, counts)).assign(
+        **{name: [int((own == name).sum()) for own in members] for name in SENTIMENTS},
+        terms=subjects["terms"],
+        quote=pd.Series(
+            [texts[own[0]] if own else "" for own in subjects["typical"]], dtype=object
+        ),
+        rows=_lists(rows),
+    )
+
+
+def only_counted(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
+    """The mentions in the reviews that totals count."""
+    return mentions[mentions["row"].isin(counts.index)]
+
+
+def largest_first(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("count", ascending=False, kind="stable")
+
+
+def _sizes(rows: Sequence[Any], counts: pd.DataFrame) -> pd.DataFrame:
+    sizes = np.array(list(map(len, rows)), dtype=np.int64)
+    return pd.DataFrame({"count": sizes, **rate(sizes, len(counts))._asdict()})
+
+
+def _lists(rows: Iterable[Any]) -> pd.Series:
+    return pd.Series([own.tolist() for own in rows], dtype=object)
+
+
+def _concentration(groups: pd.Series, rows: Any) -> tuple[str | None, float]:
+    """The group where some rows concentrate, and their share of it."""
+    totals, own = (cells.value_counts(sort=False) for cells in (groups, groups[rows]))
+    best = concentration(own.to_numpy(), totals.to_numpy())
+    return (None, np.nan) if best is None else (own.index[best], own.iloc[best] / totals.iloc[best])
+
+
+def _quote(mentions: pd.DataFrame, texts: Sequence[str]) -> str:
+    best = mentions.nlargest(1, "typicality")[["row", "start", "end"]].to_numpy()
+    return "".join(texts[row][start:end] for row, start, end in best)
