@@ -18,23 +18,22 @@ from doxa.sentiment.rules import Reading
 from doxa.text.lexicon import Lexicon
 
 #: Writers are polite, so the neutral point of a vote lies a little above zero.
-_POLITENESS = 0.12
-#: A vote is damped as if the text also held one mild word, so that a faint word says little.
-_VOTE_DAMPING = 4
+_POLITENESS = 0.1
+#: A vote is damped as if the text also held one more clear word, so that a faint word says little.
+_VOTE_DAMPING = 9
 #: What the induced lexicon counts for in a soft label, against the vote.
 _INDUCED_WEIGHT = 0.7
 #: What the vote keeps beside a fully trusted model, which has already learnt most of it.
-_VOTE_WEIGHT = 0.15
+_VOTE_WEIGHT = 0.1
 #: The same for a word too rare in the corpus for the model to have learnt it.
 _UNFAMILIAR_WEIGHT, _FAMILIAR_USES = 0.5, 10
 #: The model is half trusted after this many texts, and the labels after this many labels.
 _HALF_TRUST_TEXTS, _HALF_TRUST_LABELS = 300, 30
 #: The model is fully trusted once its held-out scores correlate this well with its teacher's.
 _GOOD_AGREEMENT = 0.4
-_MIX = 2
 _MOST_HELD_OUT = 10_000
 #: Without an opinion word, a text is neutral unless its raw score is at least this large.
-_SILENT_DOUBT = 0.25
+_SILENT_DOUBT = 0.2
 #: A text is plain if its opinion words add up to this much, and to this share of their sizes.
 _PLAIN_TOTAL, _PLAIN_SHARE = 2, 0.8
 
@@ -124,7 +123,7 @@ def adapt(
         scores += ngram_weight * learned
         # Alone, the votes overstate the minority; with the model, they understate it.
         both = left_out * unit / (left_out.std() or 1) * trust + centred[checked] / 2
-        share = (positive_share(centred) + _MIX * positive_share(both)) / (1 + _MIX)
+        share = (positive_share(centred) + 2 * positive_share(both)) / 3
     is_idle, is_plain = _settled(reading, scores)
     low, high = neutral_band(scores[checked], share, is_idle[checked], is_plain[checked])
     zero = float(np.clip(0, low, high))
@@ -149,8 +148,9 @@ def _votes(reading: Reading) -> Floats:
     opinions = reading.evidence
     keys = 2 * reading.opinions.entries.astype(np.intp) + (opinions.contributions > 0)
     counts = repeats(opinions.bounds, keys)
-    shares = opinions.contributions / counts
-    spread = np.sqrt(opinions.totals(shares**2 * counts) + _VOTE_DAMPING)
+    # A word said four times counts twice, and a text repeated whole leans no further.
+    shares = opinions.contributions / np.sqrt(counts)
+    spread = np.sqrt(opinions.totals(opinions.contributions**2) + _VOTE_DAMPING)
     return np.asarray(shares / spread[opinions.rows])
 
 

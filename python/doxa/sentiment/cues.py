@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 from doxa.text.grammar import LANGUAGES, function_words
 
 
+_TRAILING_REACH = 2
+
+
 class Role(IntEnum):
     """What a cue does. Its name is its key in ``sentiment.toml``."""
 
@@ -28,7 +31,7 @@ class Cue(NamedTuple):
     role: Role = Role.NONE
     #: Whether it acts on the words before it, as Korean endings do.
     trailing: bool = False
-    #: For a negator, the content words it reaches. For an intensifier, the share it adds.
+    #: For an intensifier, the share it adds. For others, the content words they can reach.
     amount: float = 0.0
 
 
@@ -47,8 +50,8 @@ def listed(key: str, *languages: str) -> list[str]:
     return _entries(",".join(listings))
 
 
-def negator(language: str, trailing: bool = False) -> Cue:
-    return Cue(Role.NEGATORS, trailing, 2 if trailing else _rules(language)["negation_reach"])
+def negator(language: str) -> Cue:
+    return Cue(Role.NEGATORS, False, _rules(language)["negation_reach"])
 
 
 @cache
@@ -60,7 +63,7 @@ def builtin_cues() -> dict[str, Cue]:
 def _cues(language: str) -> Iterator[tuple[str, Cue]]:
     yield from ((word, negator(language)) for word in function_words("negators", language))
     for word in function_words("trailing_negators", language):
-        yield word, negator(language, trailing=True)
+        yield word, Cue(Role.NEGATORS, True, _TRAILING_REACH)
     for role in Role:
         for trailing in (False, True):
             key = "trailing_" * trailing + role.name.lower()
@@ -69,5 +72,5 @@ def _cues(language: str) -> Iterator[tuple[str, Cue]]:
                     cue = Cue(role, trailing, float(amount))
                     yield from ((term, cue) for term in _entries(listing))
             else:
-                cue = negator(language, trailing) if role == Role.NEGATORS else Cue(role, trailing)
+                cue = Cue(role, trailing, _TRAILING_REACH if trailing else negator(language).amount)
                 yield from ((term, cue) for term in listed(key, language))

@@ -17,7 +17,7 @@ from doxa.sentiment.rules import Reading
 
 _FEWEST_TEXTS = 3
 #: Pseudo-counts, shared between the classes by size so that rare n-grams lean to neither.
-_SMOOTHING = 4
+_SMOOTHING = 3
 #: Log-ratios below this are dropped. That costs no accuracy, and keeps explanations short.
 _FAINT = 0.25
 

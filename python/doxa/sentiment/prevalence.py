@@ -54,10 +54,11 @@ def neutral_band(scores: Floats, share: float, is_idle: Mask, is_plain: Mask) ->
     ranked = np.sort(np.where(is_plain, np.copysign(np.inf, scores), scores)[~is_idle])
     if len(ranked) == 0:
         return Band(0.0, 0.0)
-    low, high = unmoved = np.array([-_DOUBT, _DOUBT]) * typical
-    called = max(np.sum(ranked > high) / share, (1 - _MOST_NEUTRAL) * n_texts)
-    low = np.clip(ranked.take(int(called * (1 - share)), mode="clip"), -_FARTHEST * typical, low)
     room = max(int(_MOST_NEUTRAL * n_texts - is_idle.sum()), 0)
+    doubt = min(_DOUBT * typical, np.sort(np.abs(ranked)).take(room, mode="clip"))
+    low, high = unmoved = np.array([-doubt, doubt])
+    called = max(np.sum(ranked > high) / share, len(ranked) - room)
+    low = np.clip(ranked.take(int(called * (1 - share)), mode="clip"), -_FARTHEST * typical, low)
     high = np.clip(ranked.take(np.sum(ranked < low) + room, mode="clip"), low, high)
     trust = n_texts / (n_texts + _HALF_TRUST)
     return Band(*(unmoved + trust * ([low, high] - unmoved)).tolist())

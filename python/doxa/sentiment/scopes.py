@@ -42,8 +42,10 @@ class Scopes:
         return is_content
 
     def clause(self, cues: Hits) -> Spans:
-        """From each cue to the end of its clause, or back to the start for a trailing cue."""
-        return _towards_edge(cues, self.tokens.clauses.bounds)
+        """From each cue to the end of its clause. A trailing cue reaches only a short way back."""
+        spans = _towards_edge(cues, self.tokens.clauses.bounds)
+        spans.firsts[cues.trailing] = self.reach(cues.where(cues.trailing)).firsts
+        return spans
 
     def adversative(self, cues: Hits) -> Spans:
         """From each cue to the end of its sentence."""
@@ -55,12 +57,8 @@ class Scopes:
 
     def reach(self, cues: Hits) -> Spans:
         """The next few content words of the clause, up to an "and" or the same negator again."""
-        tokens = self.tokens
-        barriers = np.flatnonzero(tokens.among(listed("barriers"))[tokens.ids])
-        edges = np.sort(np.concatenate([tokens.clauses.bounds, barriers]), kind="stable")
-        firsts, stops = _towards_edge(cues, edges)
-
-        content = np.concatenate([[0], np.flatnonzero(self.is_content), [len(tokens.ids)]])
+        tokens, content = self.tokens, self._content
+        firsts, stops = _towards_edge(cues, self._barriers)
         reach = cues.amounts.astype(np.intp)
         last = content.take(np.searchsorted(content[1:], cues.stops) + reach, mode="clip")
         first = content.take(np.searchsorted(content[1:], cues.firsts) + 1 - reach, mode="clip")
@@ -82,6 +80,16 @@ class Scopes:
     def adjacent(self, stops: Bounds, firsts: Bounds) -> Mask:
         """Whether nothing, not even the end of a clause, comes between two spans."""
         return (firsts <= stops) & ~self._starts_clause[stops]
+
+    @cached_property
+    def _barriers(self) -> Bounds:
+        is_barrier = self.tokens.among(listed("barriers")).take(self.tokens.ids)
+        return np.flatnonzero(np.append(is_barrier, True) | self._starts_clause)
+
+    @cached_property
+    def _content(self) -> Bounds:
+        """The positions of content words, between the two ends of the corpus."""
+        return np.concatenate([[0], np.flatnonzero(self.is_content), [len(self.tokens.ids)]])
 
     @cached_property
     def _starts_clause(self) -> Mask:
