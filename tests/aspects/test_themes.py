@@ -79,6 +79,7 @@ def test_a_mention_has_its_clause_and_its_telling_words():
         ),
         (["It wobbles.", "Wobbles a lot."], "Wobbles"),
         (["遥控器很差", "遥控器太差了", "遥控器不好"], "遥控器问题"),
+        (["Tiny trunk.", "The trunk is small, but I love the superb handling."], "Small trunk"),
         (["It is too small.", "Far too tiny."], "Too small"),
     ],
 )
@@ -96,6 +97,7 @@ def test_a_leading_quality_is_set_apart_from_other_complaints_of_its_subject():
     [
         "No leaks and it isn't noisy.",
         "The price is low.",
+        "The prices are cheap.",
         "My small child loves it.",
         "I can't imagine better food.",
         "It is small.",

@@ -167,7 +167,9 @@ def names() -> WordList:
     """The listed words for things."""
 
     def entries() -> Iterator[tuple[str, Entry]]:
-        yield from ((word, Entry(Role.WHOLE)) for word in sorted(listed("wholes")))
+        yield from (
+            (word, Entry(Role.WHOLE)) for word in sorted(listed("wholes") | listed("figures"))
+        )
         for number, table in enumerate(concepts().values()):
             nouns, verbs = " ".join(table.get("nouns", [])), table.get("verbs", "")
             yield from ((word, Entry(Role.NOUN, number)) for word in _entries(nouns))

@@ -41,7 +41,7 @@ def describe(theme: Theme, remarks: pd.DataFrame, reading: Reading) -> None:
 
 
 class Namer:
-    """Names themes in one language. A noun that is in no concept keeps its own language."""
+    """Names themes in one language. A Chinese or Korean noun of no concept keeps its own."""
 
     def __init__(self, reading: Reading, language: str, products: list[str]) -> None:
         self._reading, self._language, self._products = reading, LANGUAGES.index(language), products
@@ -75,8 +75,11 @@ class Namer:
             return ends[quality][language].partition(" | ")[2]
         style = "other " if (theme.kind, subject) in self._parted else ""
         if subject not in concepts.concepts():
-            language, style = _language_of(subject), style or "unlisted "
-        _, noun = self._main_noun(remarks[remarks["named"] == subject], language)
+            style = style or "unlisted "
+            # Latin words, such as "mp3", are at home in Chinese and Korean.
+            language = _language_of(subject) or language
+        own = language if subject in concepts.concepts() else _language_of(subject)
+        _, noun = self._main_noun(remarks[remarks["named"] == subject], own)
         templates = ends.get(quality) or _TEMPLATES[style + theme.kind]
         return _fill(
             templates[language].partition(" | ")[0], noun or _listed_noun(subject, language)

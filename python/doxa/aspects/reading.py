@@ -54,20 +54,22 @@ def read(texts: Source, evidence: Evidence | None = None) -> Reading:
     things = find_things(words, judging)
     targets = find_targets(words, things, opinions)
     is_cost = np.append(words.among(concepts.listed("costs"), things.stops - 1), False)[targets]
-    is_opinion = ~_is_idle_measure(words, things, opinions, targets)
+    is_opinion = ~_is_idle_measure(words, things, opinions, targets, is_cost)
     is_opinion &= ~(is_cost & (opinions.roles == Role.LACK))
-    opinions = _settle_measures(opinions, is_cost).where(is_opinion)
+    opinions = _settle_measures(words, opinions, is_cost).where(is_opinion)
     targets = targets[is_opinion]
     return Reading(
         words, things, opinions, targets, find_partners(words, things, opinions, targets)
     )
 
 
-def _is_idle_measure(words: Words, things: Things, opinions: Opinions, targets: Bounds) -> Mask:
+def _is_idle_measure(
+    words: Words, things: Things, opinions: Opinions, targets: Bounds, is_cost: Mask
+) -> Mask:
     """A measure judges in "small portions" and "it is small", but not in "a small child"."""
     firsts, stops, meanings = (np.append(field, NONE)[targets] for field in things[:3])
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
-    is_listed = meanings != NONE
+    is_listed = (meanings != NONE) | is_cost
     follows = (targets != NONE) & (stops <= opinions.firsts) & (opinions.firsts - stops <= 2)
     precedes = firsts >= opinions.stops
     is_predicate = words.tagged([Tag.VBP], opinions.firsts - 1) & ~precedes
@@ -77,17 +79,26 @@ def _is_idle_measure(words: Words, things: Things, opinions: Opinions, targets: 
     )
     is_prefix &= stops != opinions.firsts
     is_worse_end = concepts.end_signs()[opinions.meanings * is_measure] < 0
-    judges = opinions.is_graded | is_predicate | (follows & ~is_prefix)
-    judges |= is_listed & precedes & (words.is_english(firsts) | (firsts > opinions.stops))
+    judges = is_predicate | (follows & ~is_prefix)
+    judges |= opinions.is_graded & (follows | ~is_prefix | words.is_english(opinions.firsts))
+    is_whole_clause = ~words.together(opinions.firsts - 1, opinions.firsts) & (
+        ~words.together(stops, firsts) | words.tagged([Tag.PUNCT], stops)
+    )
+    judges |= (
+        (is_listed | is_whole_clause)
+        & precedes
+        & (words.is_english(firsts) | (firsts > opinions.stops))
+    )
     judges &= is_worse_end | opinions.is_graded | is_listed
     return np.asarray(is_measure & ~judges, dtype=np.bool_)
 
 
-def _settle_measures(opinions: Opinions, is_cost: Mask) -> Opinions:
+def _settle_measures(words: Words, opinions: Opinions, is_cost: Mask) -> Opinions:
     """A high price is bad though a high quality is good, and too much of anything is bad."""
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
     of_costs = is_measure & is_cost
     values = opinions.values.copy()
     values[of_costs] = np.where(opinions.meanings[of_costs] % 2 == 1, -FAINT, FAINT)
+    values[is_cost & words.among(concepts.listed("cheap"), opinions.stops - 1)] *= -1
     values[is_measure & opinions.is_excessive] = -FAINT
     return opinions._replace(values=values)

@@ -157,10 +157,11 @@ def _is_borne_out(
 
     is_worse_end = concepts.end_signs()[opinions.meanings * is_measure] < 0
     is_sure |= is_measure & is_worse_end & opinions.is_excessive
-    # With no rating to ask, a plain "so-so" or "small" of a listed aspect is taken at its word.
+    # With no rating to ask, a plain "so-so" or "small" of an aspect is taken at its word.
     is_plain = (opinions.roles != Role.FAILURE) & (gaps <= 1) & (is_worse_end | ~is_measure)
     is_plain &= ~opinions.is_turned
-    is_sure |= is_plain & is_listed & is_complaint & describes & ~leanings.is_rated[rows]
+    is_aspect = is_listed | (is_measure & np.append(reading.things.is_aspect, False)[targets])
+    is_sure |= is_plain & is_aspect & is_complaint & describes & ~leanings.is_rated[rows]
     return np.asarray(agrees | is_sure, dtype=np.bool_)
 
 

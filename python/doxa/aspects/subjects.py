@@ -71,9 +71,11 @@ class Subjects:
         judged = remarks[remarks["is_complaint"] & (remarks["opinion"] != NONE)]
 
         def is_fault(subject: str) -> bool:
-            """A thing that is mostly called rotten, bland or overpriced is one of the products."""
+            if subject in concepts.concepts():
+                return subject in concepts.listed_concepts("trouble_concepts")
+            # A thing that is mostly called rotten, bland or overpriced is one of the products.
             stays = judged["subject"][judged["named"] == subject] == subject
-            return subject in concepts.concepts() or bool(2 * stays.sum() >= len(stays))
+            return bool(stays.sum() >= max(least, len(stays) / 2, 2 * _JUDGED * low[subject]))
 
         return [
             subject
