@@ -17,7 +17,7 @@ from doxa.sentiment.adaptation import Adaptation, adapt
 from doxa.sentiment.evidence import Evidence
 from doxa.sentiment.induction.graphs import Graphs
 from doxa.sentiment.induction.propagation import propagate
-from doxa.sentiment.induction.words import Words, by_language, join, sample_rows
+from doxa.sentiment.induction.words import ENOUGH_USES, Words, by_language, join, sample_rows
 from doxa.sentiment.labels import LABELS, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import Reading
@@ -161,7 +161,7 @@ def _induce(reading: Reading, reader: Reader, run: Run) -> Lexicon:
     rows = sample_rows(reading.tokens, _MOST_GRAPH_TOKENS)
     if len(rows) < len(reading.tokens):
         reading = reader.read(reading.tokens.take(rows))
-    words = Words(reading, reader.scores)
+    words = Words(reading, reader.scores, ENOUGH_USES)
     if not any(reader.scores.get(term) for term in words.terms):
         return Lexicon({})
     return propagate(words, Graphs(words, [], run).combine(_GRAPHS), reader.scores, 0, run.threads)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from doxa.text.grammar import LANGUAGES, function_words
 
-
 _TRAILING_REACH = 2
 
 

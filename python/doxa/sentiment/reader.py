@@ -11,8 +11,11 @@ from doxa.sentiment.matching import Matcher
 from doxa.sentiment.rules import Reading, Settings
 from doxa.sentiment.scopes import Scopes
 from doxa.sentiment.trees import TreeScopes
+from doxa.text.ko.morphemes import is_available
 from doxa.text.lexicon import Lexicon, builtin_scores, spell
 from doxa.text.parses import Parse
+from doxa.text.terms import Kind
+from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
 
 Texts = Iterable[str] | Tokens
@@ -57,4 +60,13 @@ def _entries(name: str, scores: Mapping[str, float]) -> _Entries:
 
 @lru_cache(maxsize=4)
 def _compile(lexicon: _Entries | None, words: _Entries, negators: tuple[str, ...]) -> Reader:
-    return Reader((builtin_scores() if lexicon is None else dict(lexicon)) | dict(words), negators)
+    scores = builtin_scores() if lexicon is None else dict(lexicon)
+    return Reader(scores | _as_tokenized(dict(words)) | dict(words), negators)
+
+
+def _as_tokenized(scores: dict[str, float]) -> dict[str, float]:
+    """Entries as they fall into tokens, which matters for "A+" or an inflected Korean word."""
+    tokens = Tokenizer().tokenize(list(scores), analyze_korean=is_available(), n_jobs=1)
+    is_ending = tokens.of_kind(Kind.AFFIX) & ~tokens.among(["'s"])
+    phrases = (" ".join(terms) for terms in tokens.keep(~is_ending[tokens.ids]).lists())
+    return {phrase: score for phrase, score in zip(phrases, scores.values(), strict=True) if phrase}

@@ -23,6 +23,7 @@ CLASSES = {
     "SentimentAdaptation": "doxa.sentiment.adaptation.Adaptation",
     "NgramWeights": "doxa.sentiment.ngrams.NgramWeights",
     "NeutralBand": "doxa.sentiment.prevalence.Band",
+    "PhrasePMI": "doxa.sentiment.PhrasePMI",
     "AspectMiner": "doxa.aspects.AspectMiner",
     "AspectTerms": "doxa.aspects.terms.Terms",
     "AspectClasses": "doxa.aspects.classes.Classes",

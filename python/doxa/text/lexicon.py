@@ -6,14 +6,25 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from doxa._base.checks import check_choice, check_integer, check_number
 from doxa._base.errors import InputError
+from doxa._base.files import PathLike, staged_file
 from doxa.text.grammar import LANGUAGES
+from doxa.text.lexicon_files import (
+    FOREIGN_FORMATS,
+    MAX_SCORE,
+    Entry,
+    read_entries,
+    read_foreign,
+    write_entries,
+)
 from doxa.text.terms import normalize
 
-MAX_SCORE = 5
+__all__ = ["MAX_SCORE", "Lexicon", "Reason", "builtin_scores", "spell"]
+
 _MOST_SEEDS_SHOWN = 5
 
 
@@ -71,6 +82,38 @@ class Lexicon(Mapping[str, float]):
             check_choice("language", language, LANGUAGES)
         return cls(builtin_scores(*languages))
 
+    @classmethod
+    def load(cls, path: PathLike, format: str = "table") -> Self:
+        """Read a table of terms and scores, or your own copy of a published lexicon.
+
+        ``format`` is "table", "hu-liu" (its folder, or one of its two files), "mpqa", "vader" or
+        "sentiwordnet". If a table lists a term twice, the later line counts.
+        """
+        check_choice("format", format, ("table", *FOREIGN_FORMATS))
+        if format == "table":
+            entries = {spell(entry.term): entry for entry in read_entries(Path(path))}
+            lexicon = cls(
+                {term: entry.score for term, entry in entries.items()},
+                {term: e.salience for term, e in entries.items() if e.salience is not None},
+                {term: dict(e.neighbours) for term, e in entries.items() if e.neighbours},
+                [term for term, entry in entries.items() if entry.is_seed],
+            )
+        else:
+            lexicon = cls(read_foreign(Path(path), format))
+        if not lexicon:
+            raise InputError(f"{Path(path).name} holds no entries")
+        return lexicon
+
+    def save(self, path: PathLike) -> None:
+        """Write a table to edit in any editor or spreadsheet, the most telling words first."""
+        seeds, links = set(self.seeds), self.neighbours
+        entries = [
+            Entry(term, self[term], self.salience.get(term), term in seeds, links.get(term, {}))
+            for term in self._ranked()
+        ]
+        with staged_file(path) as scratch:
+            write_entries(entries, scratch)
+
     def __getitem__(self, term: str) -> float:
         return self.scores[term]
 
@@ -86,7 +129,13 @@ class Lexicon(Mapping[str, float]):
 
     def __or__(self, changes: Mapping[str, float]) -> Lexicon:
         """A copy with entries added or replaced. A score of 0 silences a word."""
-        return Lexicon({**self.scores, **changes})
+        new = Lexicon(dict(changes))
+        return Lexicon(
+            self.scores | new.scores,
+            {term: value for term, value in self.salience.items() if term not in new},
+            {term: links for term, links in self.neighbours.items() if term not in new},
+            self.seeds,
+        )
 
     def top(
         self, n: int = 30, polarity: Literal["pos", "neg"] | None = None
@@ -94,10 +143,7 @@ class Lexicon(Mapping[str, float]):
         """The ``n`` most telling words of one polarity, or of both by turns, with their scores."""
         check_integer("n", n, at_least=0)
         check_choice("polarity", polarity, ("pos", "neg", None))
-        ranked = sorted(
-            self,
-            key=lambda term: -self.salience.get(term, 0) if self.salience else -abs(self[term]),
-        )
+        ranked = self._ranked()
         positive = [term for term in ranked if self[term] > 0 and polarity != "neg"]
         negative = [term for term in ranked if self[term] < 0 and polarity != "pos"]
         by_turns = sorted([*enumerate(positive), *enumerate(negative)], key=lambda pair: pair[0])
@@ -117,6 +163,9 @@ class Lexicon(Mapping[str, float]):
             trail += [other for other in self.neighbours.get(step, {}) if other not in seen]
             seen.update(self.neighbours.get(step, {}))
         return Reason(self[word], found, dict(self.neighbours.get(word, {})))
+
+    def _ranked(self) -> list[str]:
+        return sorted(self, key=lambda term: -self.salience.get(term, abs(self[term])))
 
 
 def spell(term: str) -> str:

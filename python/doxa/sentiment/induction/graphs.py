@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
@@ -74,7 +74,7 @@ class Graphs:
     def conjunction(self) -> Matrix:
         """Words joined by "and" agree, and words joined by "but" differ."""
         lefts, differ = self._words.conjoined()
-        return self._undirected(
+        return self._words.undirected(
             self._words.nodes[lefts], self._words.nodes[lefts + 1], 1 - 2 * differ
         )
 
@@ -106,7 +106,7 @@ class Graphs:
         families = csr_array((weights, (nodes, columns)), shape=(len(words), len(parts)))
         families.eliminate_zeros()
         kin = (families @ families.T).tocoo()
-        return self._undirected(kin.row, kin.col, kin.data)
+        return self._words.undirected(kin.row, kin.col, kin.data)
 
     @property
     def dependency(self) -> Matrix:
@@ -118,7 +118,7 @@ class Graphs:
             for first, second in linked_words(parse)
             if first in index and second in index
         ]
-        return self._undirected(*np.array(pairs, dtype=np.intp).reshape(-1, 3).T)
+        return self._words.undirected(*np.array(pairs, dtype=np.intp).reshape(-1, 3).T)
 
     def _nearest(self, vectors: NDArray[np.float32]) -> Matrix:
         landmarks = vectors[:_LANDMARKS].T
@@ -130,15 +130,7 @@ class Graphs:
             found.append(np.argpartition(similarity, -count)[:, -count:].copy())
             cosines.append(np.take_along_axis(similarity, found[-1], axis=1).clip(0))
         nodes = np.repeat(np.arange(len(vectors)), count)
-        return self._undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
-
-    def _undirected(
-        self, firsts: NDArray[Any], seconds: NDArray[Any], weights: ArrayLike
-    ) -> Matrix:
-        kept = np.where(firsts == seconds, 0.0, weights).astype(np.float64)
-        ends = firsts.astype(np.int32), seconds.astype(np.int32)
-        half = csr_array((kept, ends), shape=(len(self._words),) * 2)
-        return half + half.T
+        return self._words.undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
 
 
 def _embed(matrix: Matrix) -> NDArray[np.float32]:

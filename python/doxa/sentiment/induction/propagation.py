@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from doxa._base.arrays import Floats, Mask, Matrix
+from doxa.sentiment.induction.pulls import strongest_pulls
 from doxa.sentiment.induction.words import Words
 from doxa.sentiment.rank import polarity_rank
 from doxa.text.lexicon import MAX_SCORE, Lexicon
@@ -21,7 +21,6 @@ _MOST_PROMOTED, _SHARE_PROMOTED = 400, 0.07
 _PROMOTED_WEIGHT = 3
 #: With fewer words than this, their median says little about where neutral lies.
 _MANY_WORDS = 200
-_NEIGHBOURS_KEPT = 5
 
 
 def propagate(
@@ -43,9 +42,11 @@ def propagate(
 
     # Orientations in a dense graph are all small, so they are stretched over the lexicon's range.
     scale = np.percentile(np.abs(lean[reached]), 98) or 1
-    scores = np.where(given != 0, given, MAX_SCORE * np.tanh(lean / scale))
+    scores = np.where(given != 0, given, MAX_SCORE * np.tanh(lean / scale * trust**0.25))
     salience = np.maximum(lean * np.sign(scores), 0) / scale * trust * likeness**2
-    neighbours = _strongest_pulls(graph, flows, np.sign(scores), words.terms)
+    totals = abs(graph).sum(axis=1)
+    flows /= np.where(totals > 0, totals, 1)
+    neighbours = strongest_pulls(graph, flows, np.sign(scores), words.terms)
     nodes = {words.terms[node]: node for node in np.flatnonzero(reached).tolist()}
     return Lexicon(
         {term: scores[node] for term, node in nodes.items()},
@@ -94,25 +95,3 @@ def _likeness_to_seeds(words: Words, is_seed: Mask, trust: Floats) -> Floats:
         return np.ones(len(words))
     model = LogisticRegression(C=0.1, class_weight="balanced").fit(words.contexts, is_seed, trust)
     return np.asarray(model.predict_proba(words.contexts)[:, 1])
-
-
-def _strongest_pulls(
-    graph: Matrix, flows: Floats, signs: Floats, terms: list[str]
-) -> list[dict[str, float]]:
-    """For each word, the neighbours that pull it hardest its way, and their shares of all pulls."""
-    totals, lengths = abs(graph).sum(axis=1), np.diff(graph.indptr)
-    sizes = graph.data * (flows / np.where(totals > 0, totals, 1))[graph.indices]
-    sizes = np.maximum(sizes * np.repeat(signs, lengths), 0)
-    pulls = csr_array((sizes, graph.indices, graph.indptr), shape=graph.shape)
-    # Dropping the faint pulls first leaves little to sort.
-    faint = np.repeat(pulls.max(axis=1).toarray() / 5, lengths)
-    strong = np.flatnonzero(sizes > faint)
-    rows = np.searchsorted(graph.indptr, strong, "right") - 1
-    strong = strong[np.lexsort((-sizes[strong], rows))]
-    is_kept = np.arange(len(rows)) - np.searchsorted(rows, rows) < _NEIGHBOURS_KEPT
-    rows, strong = rows[is_kept], strong[is_kept]
-    shares = (sizes[strong] / pulls.sum(axis=1)[rows]).round(3)
-    neighbours: list[dict[str, float]] = [{} for _ in terms]
-    for row, other, share in np.rec.fromarrays([rows, graph.indices[strong], shares]).tolist():
-        neighbours[row][terms[other]] = share
-    return neighbours

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
@@ -18,7 +20,8 @@ from doxa.text.tokens import Tokens
 NO_NODE = -1
 _CONTEXT_TERMS = 300
 _TOKENS_PER_REQUIRED_USE = 20_000
-_MOST_REQUIRED_USES = 5
+#: Larger corpora ask more uses of a word, up to this many.
+ENOUGH_USES = 5
 
 
 class Words:
@@ -34,10 +37,11 @@ class Words:
         Whether each of those tokens is negated.
     """
 
-    def __init__(self, reading: Reading, seeds: Collection[str]) -> None:
+    def __init__(self, reading: Reading, seeds: Collection[str], min_count: int = 1) -> None:
         self.reading, self.tokens = reading, reading.tokens
         tokens = self.tokens
-        min_count = min(1 + len(tokens.ids) // _TOKENS_PER_REQUIRED_USE, _MOST_REQUIRED_USES)
+        by_size = min(1 + len(tokens.ids) // _TOKENS_PER_REQUIRED_USE, ENOUGH_USES)
+        min_count = max(min_count, by_size)
         self._term_counts = counts = np.bincount(tokens.ids, minlength=len(tokens.terms))
         is_function = tokens.among(function_words("stop_words") | builtin_cues().keys())
         is_node = tokens.of_kind(Kind.WORD, Kind.EMOJI) & ~is_function & (counts >= min_count)
@@ -73,6 +77,13 @@ class Words:
         cells = np.tile(self.nodes, 2), np.concatenate([sides[0], sides[1] + size])
         counts = csr_array((np.ones(len(cells[0])), cells), shape=(len(self), 2 * size))
         return csr_array(normalize(counts.sqrt()))
+
+    def undirected(self, firsts: NDArray[Any], seconds: NDArray[Any], weights: ArrayLike) -> Matrix:
+        """A graph with these edges in both directions. Repeats add up, and loops are dropped."""
+        kept = np.where(firsts == seconds, 0.0, weights).astype(np.float64)
+        ends = firsts.astype(np.int32), seconds.astype(np.int32)
+        half = csr_array((kept, ends), shape=(len(self), len(self)))
+        return half + half.T
 
     def conjoined(self) -> tuple[Bounds, Mask]:
         """The occurrences that a conjunction ties to the next, and whether the two should differ.
