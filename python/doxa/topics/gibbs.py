@@ -32,6 +32,7 @@ class Plan(NamedTuple):
     assignments: NDArray[np.uint16] = np.empty(0, dtype=np.uint16)
     sweeps: int = 0
     background: Csr | None = None
+    labels: Ragged | None = None
 
 
 class Sampler:

@@ -5,7 +5,7 @@ pub mod topics {
     use numpy::PyArray1;
     use pyo3::prelude::*;
 
-    use crate::arrays::{CsrInput, Input, Output, bounds_array, indices_array};
+    use crate::arrays::{CsrInput, Input, Output, RaggedInput, bounds_array, indices_array};
     use crate::run::{Run, refusal};
 
     type CountsOutput<'py> = (Output<'py, isize>, Output<'py, i32>, Output<'py, i32>);
@@ -28,6 +28,7 @@ pub mod topics {
         assignments: Input<'py, u16>,
         sweeps: u64,
         background: Option<CsrInput<'py, u32>>,
+labels: Option<RaggedInput<'py>>,
     }
 
     #[pyclass(module = "doxa._core.topics")]
@@ -51,6 +52,7 @@ pub mod topics {
             let start = Start {
                 assignments: plan.assignments.as_slice()?,
                 sweeps: plan.sweeps,
+labels: plan.labels.as_ref().map(RaggedInput::view).transpose()?,
                 background: plan.background.as_ref().map(CsrInput::view).transpose()?,
             };
             let counts = counts.view()?;

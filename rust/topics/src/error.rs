@@ -10,6 +10,4 @@ pub enum Error {
     Tokens(u64),
     #[error("a prior must be positive and finite, got {0}")]
     Prior(f32),
-    #[error("document {0} has a token in a topic that its labels do not allow")]
-    Forbidden(usize),
 }

@@ -9,6 +9,8 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 pub const LANES: usize = 8;
 const CACHE_LINE: usize = 64;
+/// Counts in a cache line.
+pub const PER_LINE: usize = CACHE_LINE / size_of::<i32>();
 
 /// The length of a row that holds `n_topics` values and fills whole vectors.
 pub fn padded(n_topics: usize) -> usize {
@@ -74,13 +76,26 @@ pub fn load_counts<S: Simd>(simd: S, counts: &[i32; LANES]) -> f32x8<S> {
     i32x8::load_array_ref(simd, counts).to_float()
 }
 
-/// Each lane plus all the lanes before it.
+/// Lane `j` of vector `i` becomes lane `i` of vector `j`.
 #[inline(always)]
-pub fn prefix_sums<S: Simd>(simd: S, values: f32x8<S>) -> f32x8<S> {
-    // Shifts within a 128-bit half are much cheaper than those across the two.
-    let zero = f32x8::splat(simd, 0.0);
-    let pairs = values + zero.slide_within_blocks::<3>(values);
-    let halves = pairs + zero.slide_within_blocks::<2>(pairs);
-    let carry = halves[3];
-    halves + f32x8::load_array(simd, [0.0, 0.0, 0.0, 0.0, carry, carry, carry, carry])
+pub fn transpose<S: Simd>(mut rows: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
+    for _ in 0..LANES.ilog2() {
+        let before = rows;
+        for row in 0..LANES / 2 {
+            (rows[2 * row], rows[2 * row + 1]) = before[row].interleave(before[row + LANES / 2]);
+        }
+    }
+    rows
+}
+
+/// Asks for the cache line of `cells[at]`, which will be read soon. It need not exist.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(cells: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, which is a hint and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(cells.as_ptr().wrapping_add(at).cast());
+    }
 }

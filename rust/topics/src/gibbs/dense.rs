@@ -1,22 +1,23 @@
 //! The sampler for few topics: it weighs every topic for every token, eight at a time.
 //!
-//! A draw takes no prefix sum over the topics. Sums run down the eight lanes, the lanes' totals
-//! are scanned once, and the number of running sums below the target names the topic.
+//! A draw takes no prefix sum over the topics. Sums run down the eight lanes of a vector; the
+//! lanes' totals pick a lane, and the number of its running sums below the target picks the topic.
 //!
-//! One draw is a long chain of dependent instructions, so tokens from eight distant parts of the
-//! cell are drawn side by side. An exact chain runs the same code on one token at a time.
+//! One draw is a long chain of dependent instructions, so tokens from distant parts of the cell
+//! are drawn side by side, stage by stage. An exact chain runs the same stages on one token.
 
+use doxa_base::random::Stream;
 use fearless_simd::{dispatch, f32x8, i32x8, prelude::*};
-use rand::RngExt;
+use rand::Rng;
 
 use super::{Cell, Model, Token};
 use crate::Error;
-use crate::lanes::{LANES, Table, load, load_counts, padded, prefix_sums, vectors, vectors_mut};
+use crate::lanes::{LANES, PER_LINE, Table, load, load_counts,  prefetch, transpose, vectors, vectors_mut};
 
 /// Tokens drawn side by side.
-const BATCH: usize = 8;
+const BATCH: usize = 16;
 /// Batches between two divisions by the topics' totals, which change slowly.
-const REFRESH: usize = 16;
+const REFRESH: usize = 8;
 
 pub(super) struct Dense {
     /// Tokens by document and topic.
@@ -26,7 +27,7 @@ pub(super) struct Dense {
 
 impl Dense {
     pub fn new(cells: &[Vec<Token>], n_documents: usize, n_topics: usize) -> Result<Self, Error> {
-        let width = padded(n_topics);
+        let width = super::sampler::width(n_topics);
         let mut documents = Table::new("the documents' topic counts", n_documents, width)?;
         for token in cells.iter().flatten() {
             documents[token.document as usize * width + token.topic as usize] += 1;
@@ -34,147 +35,255 @@ impl Dense {
         Ok(Self { documents, width })
     }
 
-    pub fn counts(&self, document: usize, visit: impl FnMut(usize, u32)) {
-        super::tally::nonzero(
-            &self.documents[document * self.width..][..self.width],
-            visit,
-        );
+    pub fn row_mut(&mut self, document: usize) -> &mut [i32] {
+        &mut self.documents[document * self.width..][..self.width]
+    }
+
+    pub fn counts(&self, mut visit: impl FnMut(usize, usize, u32)) {
+        for (document, row) in self.documents.chunks_exact(self.width).enumerate() {
+            super::tally::nonzero(row, |topic, count| visit(document, topic, count));
+        }
     }
 
     pub fn redraw(&mut self, cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
-        let width = self.width;
-        let n_batched = if model.exact {
-            0
-        } else {
-            cell.tokens.len() / BATCH * BATCH
-        };
+        let n_batched = if model.exact { 0 } else { cell.tokens.len() / BATCH * BATCH };
         let (batched, single) = cell.tokens.split_at_mut(n_batched);
-        let mut draws = Draws {
-            documents: &mut self.documents,
-            words: cell.words,
-            totals: cell.totals,
-            stream: cell.stream,
-            scales: &mut Table::new("the sampler", 1, width)?,
-            sums: &mut Table::new("the sampler", BATCH, width)?,
-            topic_at: &topics_by_lane(model.n_topics),
-            model,
-        };
-        dispatch!(model.control.simd(), simd => {
-            // A constant width unrolls the loops over topics.
-            match width {
-                8 => draws.run::<_, BATCH>(simd, batched, 8),
-                16 => draws.run::<_, BATCH>(simd, batched, 16),
-                24 => draws.run::<_, BATCH>(simd, batched, 24),
-                _ => draws.run::<_, BATCH>(simd, batched, width),
-            }?;
-            draws.run::<_, 1>(simd, single, width)
-        })
+        let scratch = &mut Table::new("the sampler", BATCH + 2, self.width)?;
+        let mut stream = cell.stream;
+        macro_rules! run {
+            ($batch:expr, $together:expr, $tokens:expr, $width:expr) => {{
+                let counts = Counts {
+                    documents: &mut self.documents,
+                    words: cell.words,
+                    totals: cell.totals,
+                };
+                dispatch!(model.control.simd(), simd => {
+                    run::<_, $batch, $together>(simd, $tokens, counts, $width, scratch, &mut stream, model)
+                })
+            }};
+        }
+        // A constant width unrolls the loops over topics.
+        match self.width {
+            8 => run!(BATCH, 4, batched, 8),
+            16 => run!(BATCH, 4, batched, 16),
+            24 => run!(BATCH, 4, batched, 24),
+            width => run!(BATCH, 4, batched, width),
+        }?;
+        run!(1, 1, single, self.width)
     }
 }
 
-/// The topics in the order in which their weights are summed: lane by lane.
-fn topics_by_lane(n_topics: usize) -> Vec<u16> {
-    let width = padded(n_topics);
-    let topics = (0..LANES).flat_map(|lane| (lane..width).step_by(LANES));
-    // Only rounding can land in the padding, or past the end.
-    let topics = topics.chain([width]).map(|topic| topic.min(n_topics - 1));
-    topics.map(|topic| topic as u16).collect()
-}
-
-struct Draws<'a> {
+struct Counts<'a> {
     documents: &'a mut [i32],
     words: &'a mut [i32],
     totals: &'a mut [i32],
-    stream: doxa_base::random::Stream,
-    /// One over each topic's smoothed total.
-    scales: &'a mut [f32],
-    /// The running sums of each token of a batch.
-    sums: &'a mut [f32],
-    topic_at: &'a [u16],
-    model: &'a Model<'a>,
 }
 
-impl Draws<'_> {
+/// Where a token's two rows of counts start.
+#[derive(Clone, Copy, Default)]
+struct Rows {
+    document: usize,
+    word: usize,
+}
+
+impl Rows {
     #[inline(always)]
-    fn run<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        tokens: &mut [Token],
-        width: usize,
-    ) -> Result<(), Error> {
-        let steps = tokens.len() / N;
-        for step in 0..steps {
-            for slot in 0..N {
-                self.count(tokens[slot * steps + step], width, -1);
-            }
-            if N == 1 || step % REFRESH == 0 {
-                self.model.control.check()?;
-                self.rescale(simd);
-            }
-            let mut lane_totals = [f32x8::splat(simd, 0.0); N];
-            for slot in 0..N {
-                lane_totals[slot] = self.weigh(simd, tokens[slot * steps + step], slot, width);
-            }
-            let mut targets = lane_totals;
-            for slot in 0..N {
-                let ends = prefix_sums(simd, lane_totals[slot]);
-                let target = ends[LANES - 1] * self.stream.random::<f32>();
-                targets[slot] = lane_totals[slot] - ends + target;
-            }
-            for slot in 0..N {
-                tokens[slot * steps + step].topic = self.find(simd, targets[slot], slot, width);
-            }
-            for slot in 0..N {
-                self.count(tokens[slot * steps + step], width, 1);
+    fn of(token: Token, width: usize) -> Self {
+        Self {
+            document: token.document as usize * width,
+            word: token.word as usize * width,
+        }
+    }
+}
+
+/// Redraws `tokens` in batches of `N`, of which `T` share each pass over the topics.
+#[inline(always)]
+fn run<S: Simd, const N: usize, const T: usize>(
+    simd: S,
+    tokens: &mut [Token],
+    mut counts: Counts<'_>,
+    width: usize,
+    scratch: &mut [f32],
+    stream: &mut Stream,
+    model: &Model<'_>,
+) -> Result<(), Error> {
+    let (scales, scratch) = scratch.split_at_mut(width);
+    let (scaled_alpha, sums) = scratch.split_at_mut(width);
+    let sums = &mut vectors_mut(sums)[..N * width / LANES];
+    let (steps, last_topic, eta) = (tokens.len() / N, model.n_topics - 1, model.eta);
+    if steps == 0 {
+        return Ok(());
+    }
+    let mut upcoming = read::<N>(tokens, 0, width);
+    for step in 0..steps {
+        let (rows, mut topics) = upcoming;
+        upcoming = read::<N>(tokens, (step + 1).min(steps - 1), width);
+        for slot in 0..N {
+            counts.add(rows[slot], topics[slot], -1);
+        }
+        if N == 1 || step % REFRESH == 0 {
+            model.control.check()?;
+            rescale(simd, counts.totals, model, scales, scaled_alpha);
+        }
+
+        let mut lane_totals = [f32x8::splat(simd, 0.0); BATCH];
+        for (group, rows) in rows.as_chunks::<T>().0.iter().enumerate() {
+            counts.prefetch(&upcoming.0.as_chunks::<T>().0[group], width);
+            let sums = &mut sums[group * T * width / LANES..][..T * width / LANES];
+            let totals = weigh(simd, rows, &counts, scales, scaled_alpha, eta, sums);
+            lane_totals[group * T..][..T].copy_from_slice(&totals);
+        }
+
+        let (mut lanes, mut targets) = ([0; BATCH], [0.0; BATCH]);
+        for group in 0..N.div_ceil(LANES) {
+            let (lane, target) = pick_lanes(simd, vectors(&lane_totals)[group], stream);
+            vectors_mut(&mut lanes)[group] = lane.to_array();
+            vectors_mut(&mut targets)[group] = target.to_array();
+        }
+
+        let mut passed = [[0; LANES]; N];
+        for group in 0..N / T {
+            let sums = &sums[group * T * width / LANES..][..T * width / LANES];
+            let targets = &targets.as_chunks::<T>().0[group];
+            passed.as_chunks_mut::<T>().0[group] = count_passed(simd, sums, targets);
+        }
+        for slot in 0..N {
+            let lane = lanes[slot] as usize % LANES;
+            // Only rounding can land in the padding, or past the end.
+            let topic = (passed[slot][lane] as usize * LANES + lane).min(last_topic);
+            tokens[slot * steps + step].topic = topic as u16;
+            topics[slot] = topic;
+        }
+        for slot in 0..N {
+            counts.add(rows[slot], topics[slot], 1);
+        }
+    }
+    Ok(())
+}
+
+/// The rows and topics of the `step`th token in each of `N` equal parts of `tokens`.
+#[inline(always)]
+fn read<const N: usize>(tokens: &[Token], step: usize, width: usize) -> ([Rows; N], [usize; N]) {
+    let (mut rows, mut topics) = ([Rows::default(); N], [0; N]);
+    for slot in 0..N {
+        let at = slot * (tokens.len() / N) + step;
+        prefetch(tokens, at + 12);
+        (rows[slot], topics[slot]) = (Rows::of(tokens[at], width), tokens[at].topic.into());
+    }
+    (rows, topics)
+}
+
+impl Counts<'_> {
+    #[inline(always)]
+    fn prefetch<const T: usize>(&self, rows: &[Rows; T], width: usize) {
+        for line in 0..width.div_ceil(PER_LINE) {
+            for rows in rows {
+                prefetch(self.documents, rows.document + line * PER_LINE);
+                prefetch(self.words, rows.word + line * PER_LINE);
             }
         }
-        Ok(())
     }
 
     #[inline(always)]
-    fn count(&mut self, token: Token, width: usize, change: i32) {
-        let topic = token.topic as usize;
-        self.documents[token.document as usize * width + topic] += change;
-        self.words[token.word as usize * width + topic] += change;
+    fn add(&mut self, rows: Rows, topic: usize, change: i32) {
+        self.documents[rows.document + topic] += change;
+        self.words[rows.word + topic] += change;
         self.totals[topic] += change;
     }
+}
 
-    #[inline(always)]
-    fn rescale<S: Simd>(&mut self, simd: S) {
-        for (scale, total) in vectors_mut(self.scales)
-            .iter_mut()
-            .zip(vectors(self.totals))
-        {
-            *scale = (1.0 / (load_counts(simd, total) + self.model.eta_sum)).to_array();
+/// Writes one over each topic's smoothed total, and alpha times that.
+#[inline(always)]
+fn rescale<S: Simd>(
+    simd: S,
+    totals: &[i32],
+    model: &Model<'_>,
+    scales: &mut [f32],
+    scaled_alpha: &mut [f32],
+) {
+    let outputs = vectors_mut(scales).iter_mut().zip(vectors_mut(scaled_alpha));
+    let inputs = vectors(totals).iter().zip(vectors(model.alpha));
+    for ((scale, scaled_alpha), (total, alpha)) in outputs.zip(inputs) {
+        let inverse = 1.0 / (load_counts(simd, total) + model.eta_sum);
+        *scale = inverse.to_array();
+        *scaled_alpha = (inverse * load(simd, alpha)).to_array();
+    }
+}
+
+/// Stores the running sums of the weights of `T` tokens, interleaved, and returns the last ones.
+#[inline(always)]
+fn weigh<S: Simd, const T: usize>(
+    simd: S,
+    rows: &[Rows; T],
+    counts: &Counts<'_>,
+    scales: &[f32],
+    scaled_alpha: &[f32],
+    eta: f32,
+    sums: &mut [[f32; LANES]],
+) -> [f32x8<S>; T] {
+    let length = scales.len() / LANES;
+    let (scales, scaled_alpha) = (&vectors(scales)[..length], &vectors(scaled_alpha)[..length]);
+    let sums = &mut sums.as_chunks_mut::<T>().0[..length];
+    let (mut documents, mut words) = ([&[][..]; T], [&[][..]; T]);
+    for token in 0..T {
+        documents[token] = vectors(&counts.documents[rows[token].document..][..length * LANES]);
+        words[token] = vectors(&counts.words[rows[token].word..][..length * LANES]);
+    }
+    let mut totals = [f32x8::splat(simd, 0.0); T];
+    for at in 0..length {
+        let (scale, scaled_alpha) = (load(simd, &scales[at]), load(simd, &scaled_alpha[at]));
+        for token in 0..T {
+            let document = load_counts(simd, &documents[token][at]).mul_add(scale, scaled_alpha);
+            let word = load_counts(simd, &words[token][at]) + eta;
+            totals[token] = document.mul_add(word, totals[token]);
+            sums[at][token] = totals[token].to_array();
         }
     }
+    totals
+}
 
-    /// Stores the running sums of a token's weights, and returns the last of them.
-    #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, token: Token, slot: usize, width: usize) -> f32x8<S> {
-        let document = vectors(&self.documents[token.document as usize * width..][..width]);
-        let word = vectors(&self.words[token.word as usize * width..][..width]);
-        let alpha = vectors(&self.model.alpha[..width]);
-        let scales = vectors(&self.scales[..width]);
-        let sums = vectors_mut(&mut self.sums[slot * width..][..width]);
-        let eta = self.model.eta;
-        let mut sum = f32x8::splat(simd, 0.0);
-        for at in 0..width / LANES {
-            let in_document = load_counts(simd, &document[at]) + load(simd, &alpha[at]);
-            let in_topic = (load_counts(simd, &word[at]) + eta) * load(simd, &scales[at]);
-            sum = in_document.mul_add(in_topic, sum);
-            sums[at] = sum.to_array();
-        }
-        sum
+/// For each of eight tokens, draws a lane by its total, and a target within that lane.
+#[inline(always)]
+fn pick_lanes<S: Simd>(
+    simd: S,
+    lane_totals: [f32x8<S>; LANES],
+    stream: &mut Stream,
+) -> (i32x8<S>, f32x8<S>) {
+    let mut ends = transpose(lane_totals);
+    for lane in 1..LANES {
+        ends[lane] += ends[lane - 1];
     }
+    let target = uniforms(simd, stream) * ends[LANES - 1];
+    let (mut lane, mut start) = (i32x8::splat(simd, 0), f32x8::splat(simd, 0.0));
+    for &end in &ends[..LANES - 1] {
+        let is_passed = end.simd_le(target);
+        lane -= is_passed.to_vector();
+        start = is_passed.select(end, start);
+    }
+    (lane, target - start)
+}
 
-    /// The topic whose weight spans the target, which is given from the start of each lane.
-    #[inline(always)]
-    fn find<S: Simd>(&self, simd: S, target: f32x8<S>, slot: usize, width: usize) -> u16 {
-        let mut passed = i32x8::splat(simd, 0);
-        for sum in vectors(&self.sums[slot * width..][..width]) {
-            passed -= load(simd, sum).simd_le(target).to_vector();
+/// In each lane of `T` tokens, how many running sums lie at or below the token's target.
+#[inline(always)]
+fn count_passed<S: Simd, const T: usize>(
+    simd: S,
+    sums: &[[f32; LANES]],
+    targets: &[f32; T],
+) -> [[i32; LANES]; T] {
+    let mut passed = [i32x8::splat(simd, 0); T];
+    // The last sums are the totals, which the targets are below.
+    for sums in sums[..sums.len() - T].as_chunks::<T>().0 {
+        for token in 0..T {
+            passed[token] -= load(simd, &sums[token]).simd_le(targets[token]).to_vector();
         }
-        self.topic_at[passed.reduce_sum() as usize]
     }
+    passed.map(SimdBase::to_array)
+}
+
+/// Eight numbers from 0 up to 1, of 24 random bits each.
+#[inline(always)]
+fn uniforms<S: Simd>(simd: S, stream: &mut Stream) -> f32x8<S> {
+    let bits = [(); 4].map(|()| stream.next_u64());
+    let bits: i32x8<S> = fearless_simd::u64x4::load_array(simd, bits).bitcast();
+    (bits & 0xff_ffff).to_float::<f32x8<S>>() * (1.0 / (1 << 24) as f32)
 }

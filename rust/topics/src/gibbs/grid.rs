@@ -3,16 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use doxa_base::{Control, Csr, check_length, memory, random};
+use doxa_base::{Control, Csr, check_indices, check_length, memory, random};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::dense::Dense;
+use super::sampler::Sampler;
 use super::{Config, Schedule, Start, Token};
 use crate::Error;
 
 /// A cell should take much longer to redraw than to hand to a thread.
 const MIN_CELL_TOKENS: usize = 8192;
+/// Beyond eight shards, a finer grid must also repay its extra passes over the rows of counts.
+const AMPLE_CELL_TOKENS: usize = 65_536;
 const MAX_SIDE: usize = 64;
 
 /// Some of the documents, with their tokens and their counts by topic.
@@ -21,7 +23,7 @@ pub(super) struct Shard {
     pub rows: Vec<u32>,
     /// The tokens in each word range. Those of one document keep the order of their words.
     pub cells: Vec<Vec<Token>>,
-    pub sampler: Dense,
+    pub sampler: Sampler,
 }
 
 /// The shards, and the bounds of the word ranges.
@@ -39,7 +41,11 @@ pub(super) fn lay_out(
     let given = start.assignments;
     check_length("assignments", given.len(), given.len().min(n_tokens))?;
     let highest = given.iter().max().map(|&topic| u32::from(topic));
-    doxa_base::check_indices("topic", highest.as_slice(), config.n_topics)?;
+    check_indices("topic", highest.as_slice(), config.n_topics)?;
+    if let Some(labels) = start.labels {
+        check_length("the list of labels", labels.n_rows(), counts.n_rows())?;
+        check_indices("label", labels.values(), config.n_topics)?;
+    }
 
     let n_shards = config.n_shards.unwrap_or_else(|| side(n_tokens));
     let n_ranges = match config.schedule {
@@ -53,11 +59,16 @@ pub(super) fn lay_out(
             control.check()?;
             let row = row as usize;
             let mut stream = random::stream(config.seed, &[row as u64]);
+            let labels = start.labels.map_or(&[][..], |labels| labels.row(row));
+            let mut draw = || match labels.len() {
+                0 => stream.random_range(0..config.n_topics as u16),
+                n_labels => labels[stream.random_range(0..n_labels)] as u16,
+            };
             let mut given = given.iter().skip(token_bounds[row]).copied();
             let (words, repeats) = counts.row(row);
             for (&word, &repeats) in words.iter().zip(repeats) {
                 let range = ranges.range_of[word as usize] as usize;
-                let mut draw = || stream.random_range(0..config.n_topics as u16);
+                
                 cells[range].extend((0..repeats).map(|_| Token {
                     document: document as u32,
                     word: word - ranges.bounds[range] as u32,
@@ -65,7 +76,10 @@ pub(super) fn lay_out(
                 }));
             }
         }
-        let sampler = Dense::new(&cells, rows.len(), config.n_topics)?;
+        let own = || rows.iter().map(|&row| row as usize);
+        let lengths: Vec<_> = own().map(|row| token_bounds[row + 1] - token_bounds[row]).collect();
+        let labels = start.labels.map(|labels| own().map(|row| labels.row(row).into()).collect());
+        let sampler = Sampler::new(&mut cells, &lengths, labels, config.n_topics)?;
         Ok(Shard {
             rows,
             cells,
@@ -88,10 +102,9 @@ pub(super) fn split_words<'a>(
 
 /// The side of the grid: a power of two, which the usual thread counts divide.
 fn side(n_tokens: usize) -> usize {
-    1 << (n_tokens / MIN_CELL_TOKENS)
-        .isqrt()
-        .clamp(1, MAX_SIDE)
-        .ilog2()
+    let fitting = |cell_tokens: usize| (n_tokens / cell_tokens).isqrt();
+    let side = fitting(MIN_CELL_TOKENS).min(8).max(fitting(AMPLE_CELL_TOKENS));
+    1 << side.clamp(1, MAX_SIDE).ilog2()
 }
 
 /// Gives each document in turn to the shard with the fewest tokens. That also spreads the

@@ -6,14 +6,19 @@
 
 mod dense;
 mod grid;
+mod labeled;
+mod line;
+mod sampler;
 mod schedule;
+mod sparse;
 mod tally;
+mod weights;
 
-use doxa_base::{Control, Csr, check_length, random::Stream};
+use doxa_base::{Control, Csr, Ragged, check_length, random::Stream};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::lanes::{Table, padded};
+use crate::lanes::Table;
 use grid::Shard;
 pub use schedule::Schedule;
 pub use tally::Counts;
@@ -40,6 +45,8 @@ pub struct Start<'a> {
     pub sweeps: u64,
     /// Words-by-topics counts that belong to no token here: seeds, or another machine's tokens.
     pub background: Option<Csr<'a, u32>>,
+    /// The topics open to each document. All are open to one with none.
+    pub labels: Option<Ragged<'a, u32>>,
 }
 
 /// The topic of every token, and the counts that follow from them.
@@ -77,6 +84,14 @@ struct Model<'a> {
     control: &'a Control,
 }
 
+impl Model<'_> {
+    /// One over the smoothed total of a topic.
+    #[inline(always)]
+    fn scale(&self, total: i32) -> f32 {
+        1.0 / (total as f32 + self.eta_sum)
+    }
+}
+
 /// What a sampler has to itself while it redraws a cell.
 struct Cell<'a> {
     tokens: &'a mut [Token],
@@ -105,7 +120,7 @@ impl Chain {
             return Err(Error::Tokens(with_background));
         }
 
-        let width = padded(config.n_topics);
+        let width = sampler::width(config.n_topics);
         let words = Table::new("the topics' word counts", counts.n_columns(), width)?;
         let (shards, word_bounds) = grid::lay_out(counts, start, config, control)?;
         let mut chain = Self {

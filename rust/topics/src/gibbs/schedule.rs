@@ -118,7 +118,7 @@ impl Shard {
             totals: &mut own,
             stream,
         };
-        self.sampler.redraw(cell, model)?;
+        self.sampler.redraw(range, cell, model)?;
         add_changes(totals, stale, &own);
         Ok(())
     }

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::Chain;
+use super::{Chain, Shard};
 use crate::lanes::{LANES, vectors};
 
 /// A sparse matrix of counts, by rows.
@@ -20,39 +20,22 @@ type Histogram = Vec<u32>;
 impl Chain {
     /// The topic of each token: by document, then by word.
     pub fn assignments(&self) -> Vec<u16> {
-        let mut next = vec![0; self.n_documents()];
-        for shard in &self.shards {
+        let (_, topics) = self.by_document(|shard, emit| {
             for token in shard.cells.iter().flatten() {
-                next[shard.rows[token.document as usize] as usize] += 1;
+                emit(token.document as usize, token.topic);
             }
-        }
-        let mut n_tokens = 0;
-        for length in &mut next {
-            n_tokens += std::mem::replace(length, n_tokens);
-        }
-        let mut topics = vec![0; n_tokens];
-        for shard in &self.shards {
-            for token in shard.cells.iter().flatten() {
-                let next = &mut next[shard.rows[token.document as usize] as usize];
-                topics[*next] = token.topic;
-                *next += 1;
-            }
-        }
+        });
         topics
     }
 
-    /// Tokens by document and topic.
+    /// Tokens by document and topic. A row's topics come in no fixed order.
     pub fn document_counts(&self) -> Counts {
-        let mut places = vec![(0, 0); self.n_documents()];
-        for (index, shard) in self.shards.iter().enumerate() {
-            for (document, &row) in shard.rows.iter().enumerate() {
-                places[row as usize] = (index, document);
-            }
-        }
-        Counts::by_rows(places, |(shard, document), counts| {
-            let sampler = &self.shards[shard].sampler;
-            sampler.counts(document, |topic, count| counts.push(topic, count));
-        })
+        let (bounds, entries) = self.by_document(|shard, emit| {
+            let visit = |document, topic, count| emit(document, (topic as u32, count));
+            shard.sampler.counts(visit);
+        });
+        let (columns, counts) = entries.into_iter().unzip();
+        Counts { bounds, columns, counts }
     }
 
     /// Tokens by word and topic, the background included.
@@ -83,10 +66,7 @@ impl Chain {
     fn document_histograms(&self) -> Vec<Histogram> {
         let empty = || vec![Histogram::new(); self.config.n_topics];
         let parts = self.shards.par_iter().fold(empty, |mut histograms, shard| {
-            for document in 0..shard.rows.len() {
-                let tally = |topic: usize, count| add(&mut histograms[topic], count);
-                shard.sampler.counts(document, tally);
-            }
+            shard.sampler.counts(|_, topic, count| add(&mut histograms[topic], count));
             histograms
         });
         parts.reduce(empty, |left, right| {
@@ -106,8 +86,30 @@ impl Chain {
         parts.reduce(Histogram::new, sum)
     }
 
-    fn n_documents(&self) -> usize {
-        self.shards.iter().map(|shard| shard.rows.len()).sum()
+    /// Sorts what the shards emit about their documents into the corpus's rows, keeping its order.
+    fn by_document<T: Copy + Default>(
+        &self,
+        list: impl Fn(&Shard, &mut dyn FnMut(usize, T)),
+    ) -> (Vec<usize>, Vec<T>) {
+        let n_rows: usize = self.shards.iter().map(|shard| shard.rows.len()).sum();
+        let mut bounds = vec![0; n_rows + 1];
+        for shard in &self.shards {
+            list(shard, &mut |document, _| bounds[shard.rows[document] as usize + 1] += 1);
+        }
+        // Each row's end starts at the row's start, and moves on as the row fills.
+        let mut total = 0;
+        for end in &mut bounds {
+            total += std::mem::replace(end, total);
+        }
+        let mut values = vec![T::default(); total];
+        for shard in &self.shards {
+            list(shard, &mut |document, value| {
+                let end = &mut bounds[shard.rows[document] as usize + 1];
+                values[*end] = value;
+                *end += 1;
+            });
+        }
+        (bounds, values)
     }
 }
 
