@@ -4,10 +4,10 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from doxa._base.arrays import Bounds, Csr, Indices
+from doxa._base.arrays import Bounds, Csr, Indices, Ragged
 from doxa._base.run import Run
 
-__all__ = ["Chain", "expect", "fold_in"]
+__all__ = ["Chain", "count_windows", "expect", "fold_in"]
 
 _Counts: TypeAlias = tuple[Bounds, Indices, Indices]
 _Weights: TypeAlias = NDArray[np.float32]
@@ -32,3 +32,6 @@ def fold_in(
 def expect(
     counts: Csr, rows: _Weights, columns: _Weights, n_topics: int, run: Run
 ) -> tuple[_Weights, float]: ...
+def count_windows(
+    documents: Ragged, topics: Ragged, n_words: int, window: int, forgetful: bool, run: Run
+) -> NDArray[np.uint64]: ...

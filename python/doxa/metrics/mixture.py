@@ -1,4 +1,4 @@
-"""Finding the topic shares of documents under fixed topics."""
+"""The steps of EM for a mixture of topics, which both scoring and fitting take."""
 
 from typing import Any, NamedTuple
 
@@ -37,8 +37,27 @@ def fold_in(
     counts: Csr, words: NDArray[Any], alpha: Floats, settling: Settling, run: Run
 ) -> NDArray[np.float32]:
     """Each document's expected tokens by topic. ``words`` has a row for each column of counts."""
+    counts = without_unknown(counts, words)
     expected = _core.topics.fold_in(counts, flat_weights(words), alpha.tolist(), settling, run)
     return expected.reshape(-1, len(alpha))
+
+
+def expect(
+    counts: Csr, rows: NDArray[Any], columns: NDArray[Any], run: Run
+) -> tuple[NDArray[np.float32], float]:
+    """Each row's expected tokens by topic, and the sum of ``counts * log(rows @ columns.T)``."""
+    n_topics = rows.shape[1]
+    weights = flat_weights(rows), flat_weights(columns)
+    expected, log_likelihood = _core.topics.expect(counts, *weights, n_topics, run)
+    return expected.reshape(-1, n_topics), log_likelihood
+
+
+def without_unknown(counts: Csr, words: NDArray[Any]) -> Csr:
+    """Zero the counts of words that no topic can produce."""
+    known = words.any(axis=1)
+    if known.all():
+        return counts
+    return counts._replace(values=counts.values * known[counts.columns.values])
 
 
 def shares(masses: Floats) -> Floats:

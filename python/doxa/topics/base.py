@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, MatrixLike
 from doxa._base.checks import check_integer, check_number
-from doxa.topics.checks import check_vocabulary
+from doxa.metrics import topic_coherences
+from doxa.topics.checks import check_matrix, check_vocabulary
 
 Positions = NDArray[np.intp]
 
@@ -82,6 +83,12 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             nearest[index], cosines[index] = rows[best], scores[best]
         return nearest, cosines
 
+    def coherence(self, X: MatrixLike, measure: str = "npmi", n: int = 10) -> Floats:
+        """Each topic's coherence, from how its top ``n`` words share the documents of ``X``."""
+        topics = self.top_columns(n)
+        matrix = check_matrix(self, X, fitting=False).to_scipy()
+        return topic_coherences(topics, matrix, measure)
+
     def pyldavis_data(self, vocabulary: Iterable[str]) -> dict[str, Any]:
         """Arguments for ``pyLDAvis.prepare(**data)``, which keep the topics' numbers."""
         check_is_fitted(self)
@@ -95,6 +102,11 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             "sort_topics": False,
             "start_index": 0,
         }
+
+    def _forget(self) -> None:
+        """Drop the last fit, so that one that fails cannot leave parts of two."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -25,8 +25,12 @@ def check_matrix(model: BaseEstimator, X: MatrixLike, *, fitting: bool) -> Csr:
         )
     except ValueError as error:
         raise InputError(_first_line(error)) from error
-    matrix = to_csr(X, X.dtype)
-    if fitting and not matrix.values.any():
+    return to_csr(X, X.dtype)
+
+
+def check_words(matrix: Csr) -> Csr:
+    """A matrix with something in it to learn from."""
+    if not matrix.values.any():
         raise InputError("the documents hold no words, so there are no topics to find")
     return matrix
 

@@ -22,7 +22,8 @@ class Plan(NamedTuple):
 
     ``assignments`` are the topics of the first tokens, by document and then by word, after
     ``sweeps`` sweeps. ``background`` is a words-by-topics matrix of counts that belong to no token
-    here: seed words, or the tokens of other shards.
+    here: seed words, or the tokens of other shards. ``labels`` are the topics open to each
+    document; all are open to one with none.
     """
 
     n_topics: int
@@ -43,7 +44,8 @@ class Sampler:
         self._n_words = counts.n_columns
         self._report, self._run = run.report, Run(run.threads)
         self.chain = _core.topics.Chain(counts, plan, self._run)
-        self._lengths = Tally.of(counts.to_scipy().sum(axis=1))
+        lengths = counts.to_scipy().sum(axis=1)
+        self._lengths = Tally.of(lengths) if plan.labels is None else Tally.apart(lengths)
 
     def sweep(self, n: int = 1) -> None:
         """Redraw every token ``n`` times."""
@@ -73,7 +75,7 @@ class Sampler:
         if update_priors:
             self.alpha = next_alpha(documents, self._lengths, self.alpha)
             self.eta = next_eta(words, totals, self.eta, self._n_words)
-        of_topics = log_evidence(documents, self._lengths, self.alpha, self.alpha.sum())
+        of_topics = log_evidence(documents, self._lengths, self.alpha, self._open_alpha())
         of_words = log_evidence(words, totals, self.eta, self.eta * self._n_words)
         return (of_topics + of_words) / float(self._lengths.counts @ self._lengths.frequencies)
 
@@ -85,8 +87,18 @@ class Sampler:
         """Tokens by document and topic."""
         return self._matrix(*self.chain.document_counts())
 
+    def _open_alpha(self) -> Floats | float:
+        """Alpha summed over all topics, or over those open to each document."""
+        total = float(self.alpha.sum())
+        if (labels := self.plan.labels) is None:
+            return total
+        sums = np.bincount(labels.row_numbers(), self.alpha[labels.values], len(labels.bounds) - 1)
+        return np.where(sums > 0, sums, total)
+
     def _matrix(self, bounds: Bounds, topics: Indices, counts: Indices) -> csr_array:
-        return Csr(Ragged(bounds, topics), counts, self.plan.n_topics).to_scipy()
+        matrix = Csr(Ragged(bounds, topics), counts, self.plan.n_topics).to_scipy()
+        matrix.sort_indices()
+        return matrix
 
 
 def _tally(bounds: Bounds, counts: Indices, frequencies: Indices) -> Tally:

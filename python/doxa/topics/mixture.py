@@ -1,19 +1,23 @@
 """Models in which a document is a mixture of distributions over words."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import digamma
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, Indices, MatrixLike
 from doxa._base.checks import check_number
 from doxa._base.run import running
+from doxa.metrics import perplexity
 from doxa.metrics.mixture import Settling, fold_in, shares, used_columns
 from doxa.topics.base import TopicModel
 from doxa.topics.checks import check_counts, real_counts
+from doxa.topics.variational import peaked
 
 # Sampled counts are sparse and whole; expected counts are dense.
 TopicCounts = csr_array | NDArray[np.float32]
@@ -72,20 +76,35 @@ class MixtureModel(TopicModel):
         expected = self._infer(X)
         return _main_topics(smoothed(expected, self.alpha_), expected.sum(axis=1))
 
+    def perplexity(self, X: MatrixLike) -> float:
+        """Perplexity on held-out counts, by document completion. Lower is better."""
+        check_is_fitted(self)
+        counts = check_counts(self, X, fitting=False).to_scipy()
+        return perplexity(self.components_, counts, alpha=self.alpha_, n_jobs=self.n_jobs)
+
+    def score(self, X: MatrixLike, y: object = None) -> float:
+        """Minus the log of :meth:`perplexity`, which ``GridSearchCV`` can maximize."""
+        return -math.log(self.perplexity(X))
+
     def _infer(self, X: MatrixLike) -> NDArray[np.float32]:
         check_is_fitted(self)
         tolerance = check_number("inference_tol", self.inference_tol, at_least=0)
         counts, columns = used_columns(real_counts(check_counts(self, X, fitting=False)))
-        settling = Settling(False, tolerance, MAX_INFERENCE_ROUNDS)
+        settling = Settling(self._is_variational(), tolerance, MAX_INFERENCE_ROUNDS)
         with running("Inferring topics", self.n_jobs, self.progress) as run:
             return fold_in(counts, self._word_weights(columns), self.alpha_, settling, run)
 
+    def _is_variational(self) -> bool:
+        return False
+
     def _word_weights(self, columns: NDArray[np.intp]) -> Floats:
-        """Some columns of ``components_``, transposed, at the cost of those alone."""
+        """The topics' weights for some words, a row each, without building all the others."""
         totals = _sums(self.word_counts_, axis=0) + self.eta_ * self.n_features_in_
-        weights = smoothed(self.word_counts_[columns], self.eta_)
-        weights /= np.where(totals > 0, totals, 1)
-        return weights
+        masses = smoothed(self.word_counts_[columns], self.eta_)
+        if self._is_variational():
+            return peaked(digamma(masses) - digamma(totals))
+        masses /= np.where(totals > 0, totals, 1)
+        return masses
 
     def _topics(self) -> Floats:
         return self.components_

@@ -26,6 +26,11 @@ class Tally(NamedTuple):
         distinct, frequencies = np.unique(counts, return_counts=True)
         return cls(np.zeros(len(distinct), dtype=np.intp), distinct, frequencies)
 
+    @classmethod
+    def apart(cls, counts: NDArray[Any]) -> Self:
+        """Counts that have a prior each."""
+        return cls(np.arange(len(counts)), counts, np.ones(len(counts), dtype=np.intp))
+
     def without(self, other: Self) -> Self:
         """A tally whose sums are this one's less the other's."""
         negated = other._replace(frequencies=-other.frequencies)

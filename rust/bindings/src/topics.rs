@@ -1,7 +1,9 @@
 #[pyo3::pymodule(submodule)]
 pub mod topics {
+    use std::num::NonZeroUsize;
+
     use doxa_topics::gibbs::{self, Counts, Schedule, Start};
-    use doxa_topics::{Error, mixture};
+    use doxa_topics::{Error, mixture, windows};
     use numpy::PyArray1;
     use pyo3::prelude::*;
 
@@ -28,7 +30,7 @@ pub mod topics {
         assignments: Input<'py, u16>,
         sweeps: u64,
         background: Option<CsrInput<'py, u32>>,
-labels: Option<RaggedInput<'py>>,
+        labels: Option<RaggedInput<'py>>,
     }
 
     #[pyclass(module = "doxa._core.topics")]
@@ -52,7 +54,7 @@ labels: Option<RaggedInput<'py>>,
             let start = Start {
                 assignments: plan.assignments.as_slice()?,
                 sweeps: plan.sweeps,
-labels: plan.labels.as_ref().map(RaggedInput::view).transpose()?,
+                labels: plan.labels.as_ref().map(RaggedInput::view).transpose()?,
                 background: plan.background.as_ref().map(CsrInput::view).transpose()?,
             };
             let counts = counts.view()?;
@@ -140,5 +142,21 @@ labels: plan.labels.as_ref().map(RaggedInput::view).transpose()?,
         let expect = |control: &_| mixture::expect(counts, rows, columns, n_topics, control);
         let (expected, log_likelihood) = run.kernel(py, expect)?;
         Ok((PyArray1::from_vec(py, expected), log_likelihood))
+    }
+
+    #[pyfunction]
+    fn count_windows<'py>(
+        py: Python<'py>,
+        documents: RaggedInput,
+        topics: RaggedInput,
+        n_words: usize,
+        window: NonZeroUsize,
+        forgetful: bool,
+        run: Run,
+    ) -> PyResult<Output<'py, u64>> {
+        let (documents, topics) = (documents.view()?, topics.view()?);
+        let config = windows::Config { window, forgetful };
+        let count = |control: &_| windows::count(documents, topics, n_words, config, control);
+        Ok(PyArray1::from_vec(py, run.kernel(py, count)?))
     }
 }

@@ -76,7 +76,7 @@ pub fn expect(
         copy_above_floor(&rows[row * n_topics..][..n_topics], own);
         let entries = Entries::new(counts, row, &columns);
         let mut log_likelihood = 0.0;
-        let score = |count: f32, dot: f32| log_likelihood += f64::from(count * dot.ln());
+        let score = |count: f32, dot: f32| log_likelihood += f64::from(count) * f64::from(dot).ln();
         dispatch!(control.simd(), simd => entries.expect(simd, own, expected, score));
         Ok(log_likelihood)
     })

@@ -12,7 +12,9 @@ use rand::Rng;
 
 use super::{Cell, Model, Token};
 use crate::Error;
-use crate::lanes::{LANES, PER_LINE, Table, load, load_counts,  prefetch, transpose, vectors, vectors_mut};
+use crate::lanes::{
+    LANES, PER_LINE, Table, load, load_counts, prefetch, transpose, vectors, vectors_mut,
+};
 
 /// Tokens drawn side by side.
 const BATCH: usize = 16;
@@ -46,7 +48,11 @@ impl Dense {
     }
 
     pub fn redraw(&mut self, cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
-        let n_batched = if model.exact { 0 } else { cell.tokens.len() / BATCH * BATCH };
+        let n_batched = if model.exact {
+            0
+        } else {
+            cell.tokens.len() / BATCH * BATCH
+        };
         let (batched, single) = cell.tokens.split_at_mut(n_batched);
         let scratch = &mut Table::new("the sampler", BATCH + 2, self.width)?;
         let mut stream = cell.stream;
@@ -201,7 +207,9 @@ fn rescale<S: Simd>(
     scales: &mut [f32],
     scaled_alpha: &mut [f32],
 ) {
-    let outputs = vectors_mut(scales).iter_mut().zip(vectors_mut(scaled_alpha));
+    let outputs = vectors_mut(scales)
+        .iter_mut()
+        .zip(vectors_mut(scaled_alpha));
     let inputs = vectors(totals).iter().zip(vectors(model.alpha));
     for ((scale, scaled_alpha), (total, alpha)) in outputs.zip(inputs) {
         let inverse = 1.0 / (load_counts(simd, total) + model.eta_sum);

@@ -68,7 +68,7 @@ pub(super) fn lay_out(
             let (words, repeats) = counts.row(row);
             for (&word, &repeats) in words.iter().zip(repeats) {
                 let range = ranges.range_of[word as usize] as usize;
-                
+
                 cells[range].extend((0..repeats).map(|_| Token {
                     document: document as u32,
                     word: word - ranges.bounds[range] as u32,
@@ -77,8 +77,12 @@ pub(super) fn lay_out(
             }
         }
         let own = || rows.iter().map(|&row| row as usize);
-        let lengths: Vec<_> = own().map(|row| token_bounds[row + 1] - token_bounds[row]).collect();
-        let labels = start.labels.map(|labels| own().map(|row| labels.row(row).into()).collect());
+        let lengths: Vec<_> = own()
+            .map(|row| token_bounds[row + 1] - token_bounds[row])
+            .collect();
+        let labels = start
+            .labels
+            .map(|labels| own().map(|row| labels.row(row).into()).collect());
         let sampler = Sampler::new(&mut cells, &lengths, labels, config.n_topics)?;
         Ok(Shard {
             rows,
@@ -103,7 +107,9 @@ pub(super) fn split_words<'a>(
 /// The side of the grid: a power of two, which the usual thread counts divide.
 fn side(n_tokens: usize) -> usize {
     let fitting = |cell_tokens: usize| (n_tokens / cell_tokens).isqrt();
-    let side = fitting(MIN_CELL_TOKENS).min(8).max(fitting(AMPLE_CELL_TOKENS));
+    let side = fitting(MIN_CELL_TOKENS)
+        .min(8)
+        .max(fitting(AMPLE_CELL_TOKENS));
     1 << side.clamp(1, MAX_SIDE).ilog2()
 }
 

@@ -16,7 +16,11 @@ pub(super) struct Labeled {
 
 impl Labeled {
     /// Sorts each cell's documents into those with no label, with one, and with several.
-    pub fn new(cells: &mut [Vec<Token>], labels: Vec<Box<[u32]>>, n_topics: usize) -> Result<Self, Error> {
+    pub fn new(
+        cells: &mut [Vec<Token>],
+        labels: Vec<Box<[u32]>>,
+        n_topics: usize,
+    ) -> Result<Self, Error> {
         for cell in cells.iter_mut() {
             cell.sort_by_key(|token| labels[token.document as usize].len().min(2));
         }
@@ -28,8 +32,12 @@ impl Labeled {
 
     pub fn redraw(&mut self, mut cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
         let labels_of = |token: &Token| &self.labels[token.document as usize];
-        let n_free = cell.tokens.partition_point(|token| labels_of(token).is_empty());
-        let n_others = cell.tokens.partition_point(|token| labels_of(token).len() < 2);
+        let n_free = cell
+            .tokens
+            .partition_point(|token| labels_of(token).is_empty());
+        let n_others = cell
+            .tokens
+            .partition_point(|token| labels_of(token).len() < 2);
         let width = cell.totals.len();
         let mut sums = Vec::new();
         for token in &mut cell.tokens[n_others..] {
@@ -49,7 +57,10 @@ impl Labeled {
                 sum
             }));
             let target = sum * cell.stream.random::<f32>();
-            let passed = sums[..sums.len() - 1].iter().filter(|&&sum| sum <= target).count();
+            let passed = sums[..sums.len() - 1]
+                .iter()
+                .filter(|&&sum| sum <= target)
+                .count();
             token.topic = labels[passed] as u16;
             for counts in [document, word, cell.totals] {
                 counts[token.topic as usize] += 1;

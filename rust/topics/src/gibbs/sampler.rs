@@ -33,9 +33,7 @@ impl Sampler {
     ) -> Result<Self, Error> {
         Ok(match labels {
             Some(labels) => Self::Labeled(Labeled::new(cells, labels, n_topics)?),
-            None if n_topics > MAX_DENSE => {
-                Self::Sparse(Sparse::new(cells, lengths, n_topics)?)
-            }
+            None if n_topics > MAX_DENSE => Self::Sparse(Sparse::new(cells, lengths, n_topics)?),
             None => Self::Dense(Dense::new(cells, lengths.len(), n_topics)?),
         })
     }
@@ -56,4 +54,3 @@ impl Sampler {
         }
     }
 }
-

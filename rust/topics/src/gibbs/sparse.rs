@@ -36,16 +36,25 @@ enum Document {
 
 impl Sparse {
     /// Sorts each cell by word.
-    pub fn new(cells: &mut [Vec<Token>], lengths: &[usize], n_topics: usize) -> Result<Self, Error> {
+    pub fn new(
+        cells: &mut [Vec<Token>],
+        lengths: &[usize],
+        n_topics: usize,
+    ) -> Result<Self, Error> {
         let width = super::sampler::width(n_topics);
         let (mut listed, mut n_rows) = (0, 0);
         let place = |&length: &usize| {
             if length * LOOKUP_COST > width {
                 n_rows += 1;
-                Document::Row { start: (n_rows - 1) * width }
+                Document::Row {
+                    start: (n_rows - 1) * width,
+                }
             } else {
                 listed += padded(length);
-                Document::List { start: listed - padded(length), length: padded(length) as u16 }
+                Document::List {
+                    start: listed - padded(length),
+                    length: padded(length) as u16,
+                }
             }
         };
         let documents: Vec<_> = lengths.iter().map(place).collect();
@@ -69,7 +78,13 @@ impl Sparse {
             cell.iter().map(&mut enter).collect()
         };
         let places = cells.iter_mut().map(enter_cell).collect();
-        Ok(Self { documents, lists, rows, places, width })
+        Ok(Self {
+            documents,
+            lists,
+            rows,
+            places,
+            width,
+        })
     }
 
     /// Visits each document's topics and their counts, in no fixed order of topics.
@@ -100,8 +115,19 @@ impl Sparse {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, range: usize, cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
-        let Cell { tokens, words, totals, mut stream } = cell;
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        range: usize,
+        cell: Cell<'_>,
+        model: &Model<'_>,
+    ) -> Result<(), Error> {
+        let Cell {
+            tokens,
+            words,
+            totals,
+            mut stream,
+        } = cell;
         let width = self.width;
         let mut row = Table::new("the sampler", 1, size_of::<Row>() / size_of::<f32>())?;
         let row = row.first_chunk_mut().expect("the table is one row");
@@ -182,10 +208,12 @@ impl<S: Simd> Draw<'_, S> {
     fn for_list(mut self, list: &[u16]) -> u16 {
         let (simd, row) = (self.simd, &*self.weights.row);
         for topics in vectors(list) {
-            self.line.push(f32x8::from_fn(simd, |lane| row[usize::from(topics[lane])]));
+            self.line
+                .push(f32x8::from_fn(simd, |lane| row[usize::from(topics[lane])]));
         }
         for priors in vectors(&self.weights.priors) {
-            self.line.push(f32x8::from_fn(simd, |lane| priors[lane] as f32));
+            self.line
+                .push(f32x8::from_fn(simd, |lane| priors[lane] as f32));
         }
         let position = self.line.draw(self.uniforms[0]);
         match list.get(position) {
@@ -197,7 +225,12 @@ impl<S: Simd> Draw<'_, S> {
     /// `by_group` keeps the document's part of each group. When the same word comes again, only
     /// the groups of the two `changed` topics need new sums.
     #[inline(always)]
-    fn for_row(mut self, row: &[[i32; GROUP]], by_group: &mut [f32], changed: Option<[u16; 2]>) -> u16 {
+    fn for_row(
+        mut self,
+        row: &[[i32; GROUP]],
+        by_group: &mut [f32],
+        changed: Option<[u16; 2]>,
+    ) -> u16 {
         let simd = self.simd;
         if let Some(topics) = changed {
             for group in topics.map(|topic| usize::from(topic) / GROUP) {
@@ -209,7 +242,8 @@ impl<S: Simd> Draw<'_, S> {
             }
         }
         for (priors, sums) in vectors(&self.weights.priors).iter().zip(vectors(by_group)) {
-            self.line.push(f32x8::from_fn(simd, |lane| priors[lane] as f32) + load(simd, sums));
+            self.line
+                .push(f32x8::from_fn(simd, |lane| priors[lane] as f32) + load(simd, sums));
         }
         self.in_group(self.line.draw(self.uniforms[0]), |group| &row[group])
     }
@@ -217,7 +251,10 @@ impl<S: Simd> Draw<'_, S> {
     #[inline(always)]
     fn in_group<'c>(&self, group: usize, counts: impl Fn(usize) -> &'c [i32; GROUP]) -> u16 {
         let group = group.min((self.n_topics - 1) / GROUP);
-        self.clamp(self.weights.draw_in_group(self.simd, group, counts(group), self.uniforms[1]))
+        self.clamp(
+            self.weights
+                .draw_in_group(self.simd, group, counts(group), self.uniforms[1]),
+        )
     }
 
     /// Only rounding can land in the padding.

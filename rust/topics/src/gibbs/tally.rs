@@ -35,7 +35,11 @@ impl Chain {
             shard.sampler.counts(visit);
         });
         let (columns, counts) = entries.into_iter().unzip();
-        Counts { bounds, columns, counts }
+        Counts {
+            bounds,
+            columns,
+            counts,
+        }
     }
 
     /// Tokens by word and topic, the background included.
@@ -66,7 +70,9 @@ impl Chain {
     fn document_histograms(&self) -> Vec<Histogram> {
         let empty = || vec![Histogram::new(); self.config.n_topics];
         let parts = self.shards.par_iter().fold(empty, |mut histograms, shard| {
-            shard.sampler.counts(|_, topic, count| add(&mut histograms[topic], count));
+            shard
+                .sampler
+                .counts(|_, topic, count| add(&mut histograms[topic], count));
             histograms
         });
         parts.reduce(empty, |left, right| {
@@ -94,7 +100,9 @@ impl Chain {
         let n_rows: usize = self.shards.iter().map(|shard| shard.rows.len()).sum();
         let mut bounds = vec![0; n_rows + 1];
         for shard in &self.shards {
-            list(shard, &mut |document, _| bounds[shard.rows[document] as usize + 1] += 1);
+            list(shard, &mut |document, _| {
+                bounds[shard.rows[document] as usize + 1] += 1
+            });
         }
         // Each row's end starts at the row's start, and moves on as the row fills.
         let mut total = 0;

@@ -5,7 +5,9 @@ use fearless_simd::{f32x8, prelude::*};
 use super::Model;
 use super::line::Line;
 use crate::Error;
-use crate::lanes::{LANES, PER_LINE, Table, load, load_counts, padded, prefetch, vectors, vectors_mut};
+use crate::lanes::{
+    LANES, PER_LINE, Table, load, load_counts, padded, prefetch, vectors, vectors_mut,
+};
 
 /// Stands in a list for padding, and for the token being drawn. Its weight is zero.
 pub(super) const NO_TOPIC: u16 = u16::MAX;
@@ -26,7 +28,11 @@ pub(super) struct Weights<'a> {
 }
 
 impl<'a> Weights<'a> {
-    pub fn new(row: &'a mut Row, totals: &'a mut [i32], model: &'a Model<'a>) -> Result<Self, Error> {
+    pub fn new(
+        row: &'a mut Row,
+        totals: &'a mut [i32],
+        model: &'a Model<'a>,
+    ) -> Result<Self, Error> {
         let scales: Vec<_> = totals.iter().map(|&total| model.scale(total)).collect();
         Ok(Self {
             row,
@@ -41,11 +47,20 @@ impl<'a> Weights<'a> {
     #[inline(always)]
     pub fn select<S: Simd>(&mut self, simd: S, counts: &[i32]) {
         let (width, eta) = (counts.len(), self.model.eta);
-        let outputs = self.row.as_chunks_mut::<GROUP>().0.iter_mut().zip(&mut self.priors);
+        let outputs = self
+            .row
+            .as_chunks_mut::<GROUP>()
+            .0
+            .iter_mut()
+            .zip(&mut self.priors);
         let factors = groups(&self.scales).iter().zip(groups(self.model.alpha));
-        for ((row, prior), (counts, (scales, alpha))) in outputs.zip(groups(counts).iter().zip(factors)) {
+        for ((row, prior), (counts, (scales, alpha))) in
+            outputs.zip(groups(counts).iter().zip(factors))
+        {
             // The next word is usually the next row.
-            (0..GROUP).step_by(PER_LINE).for_each(|at| prefetch(counts, width + at));
+            (0..GROUP)
+                .step_by(PER_LINE)
+                .for_each(|at| prefetch(counts, width + at));
             let mut sum = f32x8::splat(simd, 0.0);
             for at in 0..GROUP / LANES {
                 let smoothed = load_counts(simd, &vectors(counts)[at]) + eta;
@@ -73,7 +88,10 @@ impl<'a> Weights<'a> {
     #[inline(always)]
     pub fn weigh_counts<S: Simd>(&self, simd: S, group: usize, counts: &[i32; GROUP]) -> f32 {
         let mut sum = f32x8::splat(simd, 0.0);
-        for (counts, weights) in vectors(counts).iter().zip(vectors(&groups(self.row)[group])) {
+        for (counts, weights) in vectors(counts)
+            .iter()
+            .zip(vectors(&groups(self.row)[group]))
+        {
             sum = load_counts(simd, counts).mul_add(load(simd, weights), sum);
         }
         sum.reduce_sum()
@@ -81,12 +99,19 @@ impl<'a> Weights<'a> {
 
     /// Draws a topic of the group, by `(counts + alpha) * weights`.
     #[inline(always)]
-    pub fn draw_in_group<S: Simd>(&self, simd: S, group: usize, counts: &[i32; GROUP], uniform: f32) -> usize {
+    pub fn draw_in_group<S: Simd>(
+        &self,
+        simd: S,
+        group: usize,
+        counts: &[i32; GROUP],
+        uniform: f32,
+    ) -> usize {
         let (alpha, weights) = (&groups(self.model.alpha)[group], &groups(self.row)[group]);
         let mut sums = [[0.0; LANES]; GROUP / LANES];
         let mut line = Line::new(simd, &mut sums);
         for at in 0..GROUP / LANES {
-            let smoothed = load_counts(simd, &vectors(counts)[at]) + load(simd, &vectors(alpha)[at]);
+            let smoothed =
+                load_counts(simd, &vectors(counts)[at]) + load(simd, &vectors(alpha)[at]);
             line.push(smoothed * load(simd, &vectors(weights)[at]));
         }
         group * GROUP + line.draw(uniform)
