@@ -1,5 +1,6 @@
 """Supervised classifiers, for matrices and for raw text."""
 
-from doxa.classify.naive_bayes import NaiveBayes
+import lazy_loader
 
-__all__ = ["NaiveBayes"]
+# Most users of naive Bayes need neither pandas nor scikit-learn's SVM, which are slow to import.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

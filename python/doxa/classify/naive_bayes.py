@@ -5,31 +5,26 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from doxa._base.arrays import Floats, MatrixLike, to_csr
+from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
 from doxa._base.checks import check_choice, check_number
 from doxa._base.errors import InputError
 from doxa.classify.labels import Labels, check_weights, find_classes
+from doxa.features.statistics import sum_by_class
+from doxa.text.lexicon import MAX_SCORE, Lexicon
 
 
-def as_counts(X: MatrixLike, *, binary: bool) -> MatrixLike:
+def as_counts(X: MatrixLike, *, binary: bool) -> Matrix:
     """A sparse matrix of non-negative counts, clipped to 1 if ``binary``."""
     check_non_negative(X, "a model of word counts")
     counts = to_csr(X, np.float64)
     if binary and counts.values.max(initial=0) > 1:
         counts = counts._replace(values=np.minimum(counts.values, 1))
     return counts.to_scipy()
-
-
-def sum_by_class(counts: MatrixLike, codes: Labels, weights: Floats, n_classes: int) -> Floats:
-    """The weighted sum of each class's rows, of shape (n_classes, n_terms)."""
-    members = csr_array((weights, (codes, np.arange(len(codes)))), shape=(n_classes, len(codes)))
-    return np.asarray((members @ counts).toarray())
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):
@@ -154,6 +149,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def log_ratio_(self) -> Floats:
         """What one occurrence of each word adds to the log-odds of the second class."""
         return self._second_less_first(self.feature_log_prob_)
+
+    def lexicon(self, terms: Sequence[str]) -> Lexicon:
+        """``log_ratio_`` by term, within -5 to 5. The second class is the positive one."""
+        check_is_fitted(self)
+        if len(self.classes_) != 2:
+            raise InputError(f"a lexicon needs two classes, got {len(self.classes_)}")
+        if len(terms) != self.n_features_in_:
+            raise InputError(f"{self.n_features_in_} columns need as many terms, got {len(terms)}")
+        scores = self.log_ratio_.clip(-MAX_SCORE, MAX_SCORE).tolist()
+        return Lexicon(dict(zip(terms, scores, strict=True)))
 
     def _second_less_first(self, by_class: Floats) -> Floats:
         if len(by_class) != 2:

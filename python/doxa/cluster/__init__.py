@@ -4,6 +4,7 @@ from doxa.cluster.base import TooFewPointsError
 from doxa.cluster.bisection import Branch, RepeatedBisection
 from doxa.cluster.kmeans import KMeans
 from doxa.cluster.naming import Cluster, describe_clusters
+from doxa.cluster.vectors import text_vectorizer
 
 __all__ = [
     "Branch",
@@ -12,4 +13,5 @@ __all__ = [
     "RepeatedBisection",
     "TooFewPointsError",
     "describe_clusters",
+    "text_vectorizer",
 ]

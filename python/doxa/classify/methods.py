@@ -1,0 +1,65 @@
+"""The methods of ``TextClassifier``: the features and model of each, and how to read its scores."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from doxa._base.arrays import Floats, Matrix
+from doxa.classify.naive_bayes import NaiveBayes
+from doxa.classify.nbsvm import NBSVM, for_each_class
+from doxa.classify.neighbours import CosineNeighbours
+
+#: One of the classifiers that ``make_model`` returns.
+Model = Any
+
+_BIGRAMS = {"ngram_range": (1, 2), "punctuation": True}
+_TFIDF = {"weighting": "tfidf", "sublinear_tf": True}
+
+#: The options of each method's ``Vectorizer``.
+FEATURES: dict[str, dict[str, Any]] = {
+    "nbsvm": _BIGRAMS | {"weighting": "boolean"},
+    "nb": {"weighting": "count", "punctuation": True},
+    "binary-nb": _BIGRAMS | {"weighting": "boolean"},
+    "svm": _BIGRAMS | _TFIDF,
+    "maxent": _BIGRAMS | _TFIDF,
+    "knn": _TFIDF | {"stop_words": "auto"},
+}
+
+
+def make_model(
+    method: str, n_classes: int, *, alpha: float, C: float | None, n_neighbors: int, seed: int
+) -> Model:
+    """An unfitted model. The vectorizer has clipped the counts, and kept the weights of zones."""
+    match method:
+        case "nbsvm":
+            return NBSVM(
+                alpha=alpha, C=C or 1, beta=0.5, binary=False, unit_length=True, random_state=seed
+            )
+        case "svm":
+            return LinearSVC(C=C or 1, dual=True, tol=0.1, random_state=seed)
+        case "maxent":
+            # For two classes scikit-learn keeps one vector, the difference of the model's two.
+            variance = (C or 10) * (2 if n_classes == 2 else 1)
+            return LogisticRegression(C=variance, solver="newton-cg", tol=1e-5)
+        case "knn":
+            return CosineNeighbours(n_neighbors)
+    return NaiveBayes(alpha=alpha)
+
+
+def class_scores(model: Model, X: Matrix) -> Floats:
+    """The evidence for each class, of shape (n_documents, n_classes), up to a constant a row."""
+    if not X.shape[0]:
+        return np.empty((0, len(model.classes_)))
+    if isinstance(model, CosineNeighbours):
+        return model.votes(X)
+    return for_each_class(model.decision_function(X))
+
+
+def term_scores(model: Model, row: Matrix) -> Floats:
+    """What each entry of one row adds to ``class_scores``, of shape (n_entries, n_classes)."""
+    if isinstance(model, NBSVM | CosineNeighbours):
+        return for_each_class(model.contributions(row))
+    weights = model.feature_log_prob_ if isinstance(model, NaiveBayes) else model.coef_
+    return for_each_class((weights[:, row.indices] * row.data).T)

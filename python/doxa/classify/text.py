@@ -1,0 +1,229 @@
+"""A classifier of raw texts, with calibrated probabilities and explanations."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from doxa._base.arrays import Floats, Matrix
+from doxa._base.checks import Seed, check_choice, check_number, check_seed, check_texts
+from doxa._base.errors import InputError
+from doxa._base.run import running
+from doxa.classify.calibration import Calibration, Threshold, review_threshold
+from doxa.classify.features import fit_features, side_by_side, weigh_words
+from doxa.classify.labels import Labels, balance, check_labels, find_classes
+from doxa.classify.methods import FEATURES, class_scores, make_model, term_scores
+from doxa.classify.training import HeldOut, Trainer
+from doxa.features.vectorizer import Documents
+
+# A vectorizer's columns times the classes. It bounds the size of a model with many classes.
+_MOST_WEIGHTS = 10_000_000
+
+
+class Explanation(NamedTuple):
+    """Why a text gets ``label`` rather than ``rival``.
+
+    ``words`` has the columns word, start, end and weight, in reading order. The weights and
+    ``bias`` add up to ln(P(label) / P(rival)).
+    """
+
+    label: Any
+    rival: Any
+    probability: float
+    bias: float
+    words: pd.DataFrame
+
+
+class TextClassifier(ClassifierMixin, BaseEstimator):
+    """Learn to label English, Chinese or Korean texts.
+
+    Parameters
+    ----------
+    method : {"nbsvm", "nb", "binary-nb", "svm", "maxent", "knn"}, default="nbsvm"
+    features : dict, optional
+        Options of :class:`Vectorizer` to use instead of the method's own, such as
+        ``{"ngram_range": (1, 3), "mark_negation": True}``.
+    characters : bool or "auto", default="auto"
+        Add character n-grams to the words: 1 to 3 long for Chinese and Korean, otherwise 5.
+        "auto" adds them for those two languages, and for short texts.
+    imbalance : {"weights", "undersample", "oversample"}, optional
+        Treat the classes as equally common, in training and in the probabilities.
+    alpha : float, default=1.0
+        The pseudo-count of "nb", "binary-nb" and "nbsvm".
+    C : float, optional
+        Higher values fit the training texts more closely. By default 1 for "nbsvm" and "svm",
+        and 10 for "maxent", where it is the variance of the prior on the weights.
+    n_neighbors : int, default=5
+        The voters of "knn".
+    n_jobs : int or None, default=-1
+        Threads for tokenizing and counting. The result does not depend on them.
+    random_state : int, RandomState, Generator or None, default=0
+    progress : bool, default=False
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    vectorizers_ : list of Vectorizer
+        Of words, then of characters if they are used.
+    model_ : estimator
+        The model of their columns. Its classes are positions in ``classes_``.
+    calibration_ : Calibration
+    held_out_confidence_, held_out_correct_ : ndarray
+        How the training texts that were held out for calibration fared.
+
+    Examples
+    --------
+    >>> model = TextClassifier().fit(["clean", "not clean"], ["pos", "neg"])
+    >>> model.predict(["The room was not clean"]).tolist()
+    ['neg']
+    """
+
+    def __init__(
+        self,
+        method: str = "nbsvm",
+        *,
+        features: Mapping[str, Any] | None = None,
+        characters: bool | str = "auto",
+        imbalance: str | None = None,
+        alpha: float = 1.0,
+        C: float | None = None,
+        n_neighbors: int = 5,
+        n_jobs: int | None = -1,
+        random_state: Seed = 0,
+        progress: bool = False,
+    ) -> None:
+        self.method = method
+        self.features = features
+        self.characters = characters
+        self.imbalance = imbalance
+        self.alpha = alpha
+        self.C = C
+        self.n_neighbors = n_neighbors
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.progress = progress
+
+    def fit(self, X: Documents, y: Iterable[Any]) -> Self:
+        """Learn from texts, or whatever else ``Vectorizer`` takes, and a label for each."""
+        check_choice("method", self.method, FEATURES)
+        check_choice("characters", self.characters, ("auto", True, False))
+        check_choice("imbalance", self.imbalance, (None, "weights", "undersample", "oversample"))
+        if not isinstance(self.features, Mapping | None):
+            raise InputError(f"features must be a dict of options, got {self.features!r}")
+        C = None if self.C is None else check_number("C", self.C, above=0)
+        seed = check_seed(self.random_state)
+        labels = check_labels(y)
+        classes = find_classes(labels)
+        codes, rng = np.searchsorted(classes, labels), np.random.default_rng(seed)
+
+        options: dict[str, Any] = {"n_jobs": self.n_jobs, "progress": self.progress}
+        options["max_features"] = max(1, _MOST_WEIGHTS // len(classes))
+        options |= FEATURES[self.method] | dict(self.features or {})
+        vectorizers, matrix = fit_features(_reusable(X), options, self.characters)
+        if matrix.shape[0] != len(labels):
+            raise InputError(f"{matrix.shape[0]} texts need one label each, got {len(labels)}")
+        matrix = matrix.astype(np.float64, copy=False)
+        model = make_model(
+            self.method,
+            len(classes),
+            alpha=self.alpha,
+            C=C,
+            n_neighbors=self.n_neighbors,
+            seed=seed,
+        )
+        trainer = Trainer(model, self.imbalance, options["weighting"] == "tfidf", rng)
+        with running("Training", 1, self.progress):
+            self._calibrate(trainer.hold_out(matrix, codes), rng)
+            self.model_ = trainer.fit(matrix, codes)
+        self.classes_, self.vectorizers_ = classes, vectorizers
+        return self
+
+    def _calibrate(self, held_out: HeldOut, rng: np.random.Generator) -> None:
+        scores, n_terms, truth = held_out
+        weights = balance(truth, self.imbalance and "weights", rng)
+        self.calibration_ = Calibration.fit(scores, n_terms, truth, weights)
+        probabilities = np.exp(self.calibration_.log_probabilities(scores, n_terms))
+        self.held_out_confidence_ = probabilities.max(axis=1)
+        self.held_out_correct_ = probabilities.argmax(axis=1) == truth
+
+    def predict(self, X: Documents) -> Labels:
+        """The most probable class of each text."""
+        best = self.predict_log_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def predict_proba(self, X: Documents) -> Floats:
+        """The calibrated probability of each class, of shape (n_texts, n_classes)."""
+        return np.exp(self.predict_log_proba(X))
+
+    def predict_log_proba(self, X: Documents) -> Floats:
+        """The logarithms of ``predict_proba``."""
+        return self._log_probabilities(self._matrix(X))
+
+    def decision_function(self, X: Documents) -> Floats:
+        """The log-odds of the second class of two; with more, each class's log-probability."""
+        scores = self.predict_log_proba(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def explain(self, text: str, *, rival: Any = None) -> Explanation:
+        """Weigh each word of one text for its label, against ``rival`` or else the runner-up."""
+        [text] = check_texts([text])
+        if (self.features or {}).get("zones"):
+            raise InputError("explain takes one text, so it cannot be used with zones")
+        row = self._matrix([text]).sorted_indices()
+        [scores] = self._log_probabilities(row)
+        best, second = np.argsort(-scores, kind="stable")[:2]
+        classes = self.classes_.tolist()
+        if rival is not None:
+            check_choice("rival", rival, classes)
+            second = classes.index(rival)
+        terms = term_scores(self.model_, row) * self.calibration_.slopes(np.diff(row.indptr))
+        weights = terms[:, best] - terms[:, second]
+        words = weigh_words(text, self.vectorizers_, row.indices, weights)
+        bias = float(scores[best] - scores[second] - weights.sum())
+        return Explanation(classes[best], classes[second], float(np.exp(scores[best])), bias, words)
+
+    def threshold(self, target_accuracy: float = 0.95) -> Threshold:
+        """The least confidence to accept, for an accuracy that held-out training texts reached."""
+        check_is_fitted(self)
+        return review_threshold(self.held_out_confidence_, self.held_out_correct_, target_accuracy)
+
+    def review_queue(self, X: Documents, target_accuracy: float = 0.95) -> pd.DataFrame:
+        """The row, label and confidence of the texts below ``threshold``, least confident first."""
+        least = self.threshold(target_accuracy).confidence
+        return queue_below(least, self.predict_proba(X), self.classes_)
+
+    def _matrix(self, X: Documents) -> Matrix:
+        check_is_fitted(self)
+        documents, blocks = _reusable(X), []
+        for fitted in self.vectorizers_:
+            # A loaded model takes the threads and progress that it is given now.
+            vectorizer = copy(fitted)
+            vectorizer.n_jobs, vectorizer.progress = self.n_jobs, self.progress
+            blocks.append(vectorizer.transform(documents))
+        return side_by_side(blocks)
+
+    def _log_probabilities(self, matrix: Matrix) -> Floats:
+        scores = class_scores(self.model_, matrix)
+        return self.calibration_.log_probabilities(scores, np.diff(matrix.indptr))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def queue_below(least: float, probabilities: Floats, classes: Labels) -> pd.DataFrame:
+    """The rows whose best class is less probable than ``least``, the least probable first."""
+    confidence = probabilities.max(axis=1)
+    rows = np.argsort(confidence, kind="stable")[: np.count_nonzero(confidence < least)]
+    labels = classes[probabilities[rows].argmax(axis=1)]
+    return pd.DataFrame({"row": rows, "label": labels, "confidence": confidence[rows]})
+
+
+def _reusable(documents: Documents) -> Documents:
+    return list(documents) if isinstance(documents, Iterator) else documents

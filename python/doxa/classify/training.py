@@ -1,0 +1,76 @@
+"""Fitting a model to a matrix, and learning how it does on rows that it has not seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.extmath import row_norms
+
+from doxa._base.arrays import Floats, Matrix
+from doxa.classify.labels import Positions, balance, deal_folds
+from doxa.classify.methods import Model, class_scores
+
+_FOLDS = 5
+# Folds are held out until this many rows have been, so a large corpus needs only one.
+_ENOUGH = 4_000
+_FEWEST_TO_SPLIT = 20
+
+
+class HeldOut(NamedTuple):
+    """For each held-out row: its class scores, how many of its terms were known, and its class."""
+
+    scores: Floats
+    n_terms: Positions
+    codes: Positions
+
+
+@dataclass
+class Trainer:
+    """Fits copies of a model. ``unit_rows`` says that the vectorizer scales rows to one length."""
+
+    model: Model
+    imbalance: str | None
+    unit_rows: bool
+    rng: np.random.Generator
+
+    def fit(self, matrix: Matrix, codes: Positions) -> Model:
+        """A fitted copy. Classes are evened out here, so held-out rows are never resampled."""
+        weights = balance(codes, self.imbalance, self.rng)
+        if not (drawn := weights > 0).all():
+            matrix, codes, weights = matrix[drawn], codes[drawn], weights[drawn]
+        return clone(self.model).fit(matrix, codes, sample_weight=weights)
+
+    def hold_out(self, matrix: Matrix, codes: Positions) -> HeldOut:
+        """Score rows with models that were fitted to the others."""
+        parts = [HeldOut(np.empty((0, codes.max() + 1)), codes[:0], codes[:0])]
+        for train, test in self._splits(matrix, codes):
+            known, unknown = matrix[train], matrix[test]
+            # New texts lose the terms that training never met, so these must lose them too.
+            if len(seen := np.flatnonzero(np.bincount(known.indices))):
+                model = self.fit(self._narrow(known, seen), codes[train])
+                unknown = self._narrow(unknown, seen)
+                n_terms = np.diff(unknown.indptr).astype(np.intp)
+                parts.append(HeldOut(class_scores(model, unknown), n_terms, codes[test]))
+        return HeldOut._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def _narrow(self, rows: Matrix, columns: Positions) -> Matrix:
+        narrow = rows[:, columns]
+        if self.unit_rows:
+            sizes = np.diff(narrow.indptr)
+            narrow.data *= row_norms(rows).repeat(sizes) / row_norms(narrow).repeat(sizes)
+        return narrow
+
+    def _splits(self, matrix: Matrix, codes: Positions) -> Iterator[tuple[Positions, Positions]]:
+        """Rows to train on and rows to hold out. Copies of a text are never on both sides."""
+        if len(codes) < _FEWEST_TO_SPLIT:
+            return
+        folds = deal_folds(codes, matrix @ self.rng.random(matrix.shape[1]), _FOLDS, self.rng)
+        held_out = 0
+        for fold in range(_FOLDS):
+            # A class with nothing in the other folds stays in training.
+            is_held_out = (folds == fold) & np.isin(codes, codes[folds != fold])
+            if held_out < _ENOUGH and is_held_out.any():
+                held_out += int(is_held_out.sum())
+                yield np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out)

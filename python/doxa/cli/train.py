@@ -1,0 +1,53 @@
+"""``doxa train``."""
+
+import sys
+from pathlib import Path
+
+from doxa.cli._labelled import DEFAULT_RECIPE, Label, Recipe, read_labelled
+from doxa.cli._options import AUTOMATIC, File, Jobs, Reading, Seed
+from doxa.cli._output import print_note
+
+
+def train(
+    file: File,
+    *,
+    label: Label,
+    out: Path,
+    rules: Path | None = None,
+    recipe: Recipe = DEFAULT_RECIPE,
+    reading: Reading = AUTOMATIC,
+    jobs: Jobs = -1,
+    seed: Seed = 0,
+) -> None:
+    """Train a classifier on labelled texts, and save it.
+
+    For example: doxa train tickets.csv --label team --out teams.doxa
+
+    Parameters
+    ----------
+    out
+        The model file to write.
+    rules
+        A file of rules that come before the model, one a line: refund AND NOT thanks -> billing
+    """
+    from doxa.classify import RuleClassifier
+    from doxa.store import save
+    from doxa.tables import check_output
+    from doxa.tables.table import counted, listing
+
+    check_output(out, [file, rules])
+    classifier = recipe.classifier(jobs, seed).set_params(progress=sys.stderr.isatty())
+    _, _, texts, labels = read_labelled(file, label, reading)
+    if rules is None:
+        model = learnt = classifier.fit(texts, labels)
+    else:
+        ruled = RuleClassifier(rules, fallback=classifier, language=recipe.language, n_jobs=jobs)
+        model, learnt = ruled.fit(texts, labels), ruled.fallback_
+    learnt.set_params(progress=False)
+    save(model, out)
+
+    print_note(f"Learnt {listing(learnt.classes_)} from {counted(len(texts), 'text')}.")
+    if len(correct := learnt.held_out_correct_):
+        tested = counted(len(correct), "held-out text")
+        print_note(f"The model was right on {correct.mean():.1%} of {tested}.")
+    print_note(f"Wrote {out}.")
