@@ -25,7 +25,7 @@ BACKGROUND = "(background)"
 
 
 class LabeledLDA(MixtureModel):
-    """LDA with a topic for each label, open only to the documents that have it (Ramage et al. 2009).
+    """LDA with a topic for each label, open only to documents that have it (Ramage et al. 2009).
 
     Parameters
     ----------

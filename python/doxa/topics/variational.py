@@ -90,7 +90,7 @@ def peaked(logs: Floats) -> Floats:
 
 
 def newton_alpha(alpha: Floats, mean_log_shares: Floats, steps: int) -> Floats:
-    """Newton steps on the bound. The Hessian is a diagonal plus a constant, so each is O(topics)."""
+    """Newton steps on the bound. Its Hessian is a diagonal plus a constant: each is O(topics)."""
     for _ in range(steps if len(alpha) > 1 else 0):
         gradient = digamma(alpha.sum()) - digamma(alpha) + mean_log_shares
         diagonal, constant = -polygamma(1, alpha), polygamma(1, alpha.sum())
