@@ -21,9 +21,9 @@ def taken(frame, **options):
 @pytest.mark.parametrize(
     "names",
     [
-        "review_id reviewerName product_title helpful_votes star_rating review_headline "
+        "review_id reviewerName product_title helpful_votes reviewer_score review_headline "
         "review_body seller_response review_date",
-        "评论编号 用户昵称 商品名称 点赞数 评分 评论标题 评论内容 商家回复 评论时间",
+        "评论编号 用户昵称 商品名称 评论数 用户评分 评论标题 评论内容 商家回复 评论时间",
         "評論編號 會員暱稱 產品名稱 點讚數 評分 標題 評論內容 店家回覆 評論日期",
         "리뷰번호 작성자 상품명 추천수 별점 제목 리뷰내용 판매자답변 작성일",
     ],

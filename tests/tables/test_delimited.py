@@ -114,6 +114,23 @@ def test_a_text_written_with_no_quoting_swallows_nothing(saved, delimiter, text)
     assert not table.damaged.any()
 
 
+@pytest.mark.parametrize("form", ["{}", "7\t{}", "7,{}", "{},7"])
+def test_the_quotes_of_two_unquoted_texts_do_not_pair_up(saved, form):
+    texts = [
+        'a "fair" price',
+        '"So quiet, they said',
+        "loud, dim, slow, dear, and late, too",
+        'dim at 6"',
+    ]
+    header = form.format("review").replace("7", "stars")
+    assert read_reviews(saved("\n".join([header, *map(form.format, texts)]))).texts == texts
+
+
+def test_texts_of_hundreds_of_lines(saved):
+    texts = [f"Day {n}\n" + "it works, mostly\n" * 700 for n in range(9)]
+    assert read_reviews(saved(to_csv(enumerate(texts)))).texts == texts
+
+
 def test_a_quoted_review_of_several_lines_with_stray_quotes_is_one_row(saved):
     table = as_table(saved('stars,review\n5,"fine"\n1,"They said "new".\nIt was not."\n4,good\n'))
     assert table.strings("review") == ["fine", 'They said "new".\nIt was not.', "good"]

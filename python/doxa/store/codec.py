@@ -42,8 +42,11 @@ class Encoder:
         if kind is float:
             return value if math.isfinite(value) else {"float": str(value)}
         if name := name_of(kind):
-            state = {key: self.encode(v, f"{place}.{key}") for key, v in state_of(value).items()}
+            fields = sorted(state_of(value).items())
+            state = {key: self.encode(field, f"{place}.{key}") for key, field in fields}
             return {"object": [name, state]}
+        if kind is list and _are_rows(value):
+            return {"rows": self.encode(np.stack(value), place)}
         if kind in (list, range) or isinstance(value, KeysView):
             return [self.encode(item, place) for item in value]
         if kind in _COLLECTIONS.values():
@@ -78,6 +81,14 @@ class Encoder:
         )
 
 
+def _are_rows(items: list[Any]) -> bool:
+    """Whether items stack into one array, as a mapping's word vectors do."""
+    if len(items) < 2 or any(type(item) is not np.ndarray for item in items):
+        return False
+    is_alike = len({(item.shape, item.dtype) for item in items}) == 1
+    return is_alike and items[0].ndim == 1 and len(items[0]) > 0
+
+
 def decode(tree: Any, read_array: Callable[[int], NDArray[Any]]) -> Any:
     """The value that a tree stands for. A malformed one raises one of Python's usual errors."""
 
@@ -95,6 +106,12 @@ def decode(tree: Any, read_array: Callable[[int], NDArray[Any]]) -> Any:
         return _BUILDERS[tag](walk(content))
 
     return walk(tree)
+
+
+def _build_rows(array: NDArray[Any]) -> list[Any]:
+    if not array.size:  # An empty array can claim any number of rows.
+        raise ValueError("a list of arrays is empty")
+    return list(array)
 
 
 def _build_objects(content: list[Any]) -> NDArray[Any]:
@@ -118,6 +135,7 @@ _BUILDERS: dict[str, Callable[[Any], Any]] = {
     "path": Path,
     "dtype": lambda name: np.dtype(name).type,
     "dict": lambda content: dict(zip(*content, strict=True)),
+    "rows": _build_rows,
     "objects": _build_objects,
     "sparse": _build_sparse,
 }

@@ -5,8 +5,12 @@ import inspect
 from functools import cached_property
 from typing import Any
 
+from doxa.text.user_terms import read_words
+
 # A pipeline's cache is a folder of pickles, which a file must not be able to point at.
 _NEVER_STORED = {"memory"}
+# Word lists that a model without a fit reads on each use. A file stores their words, not a path.
+_WORD_LISTS = {"LexiconScorer": "negators"}
 
 
 def state_of(instance: Any) -> dict[str, Any]:
@@ -16,11 +20,14 @@ def state_of(instance: Any) -> dict[str, Any]:
         return dict(zip(kind._fields, instance, strict=True))
     if dataclasses.is_dataclass(instance):
         return {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance)}
-    return {
+    state = {
         name: value
         for name, value in vars(instance).items()
         if name not in _NEVER_STORED and not isinstance(getattr(kind, name, None), cached_property)
     }
+    if (words := _WORD_LISTS.get(kind.__name__)) and state[words] is not None:
+        state[words] = read_words(state[words])
+    return state
 
 
 def rebuild(kind: Any, state: dict[str, Any]) -> Any:
@@ -33,6 +40,8 @@ def rebuild(kind: Any, state: dict[str, Any]) -> Any:
     for name in state.keys() - defaults.keys():
         if dataclasses.is_dataclass(kind) or name.startswith("__") or hasattr(kind, name):
             raise ValueError(f"a {kind.__name__} has no stored attribute {name!r}")
+    if (words := _WORD_LISTS.get(kind.__name__)) and not isinstance(state.get(words), list | None):
+        raise ValueError(f"its {words} are not a list")
     instance = object.__new__(kind)
     stored = {name: value for name, value in state.items() if name not in _NEVER_STORED}
     vars(instance).update(defaults | stored)

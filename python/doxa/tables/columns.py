@@ -93,7 +93,7 @@ def as_title(column: Profile) -> float:
 
 def as_rating(column: Profile) -> float:
     """A rating is named as one, is written in stars, or runs from 1 to 5 and leans high."""
-    if column.words > 6 or column.hint("tally", "code", "person", "date", "answer"):
+    if column.words > 6 or column.hint("tally", "code", "date", "answer"):
         return 0
     ratings = parse_ratings(pd.Series(column.cells, dtype=object))
     values = ratings.values[np.isfinite(ratings.values)]
@@ -102,8 +102,9 @@ def as_rating(column: Profile) -> float:
         return 0
     if named := column.hint("rating"):
         # "Room rating" is a part of the verdict, and "overall" the whole of it.
-        return named + column.filled + ("overall" in str(column.name).casefold())
-    if column.hint("group", "title") or len(values) < 0.9 * len(column.cells):
+        is_overall = "overall" in str(column.name).casefold()
+        return named + column.filled + is_overall - 0.5 * bool(column.hint("group", "person"))
+    if column.hint("group", "title", "person") or len(values) < 0.9 * len(column.cells):
         return 0
     if ratings.marked or any(cell in ("好评", "好評", "差评", "差評") for cell in column.cells):
         return 1

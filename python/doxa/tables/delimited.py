@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import SAMPLE_ROWS, build_table, describe_header, place_header
+from doxa.tables.grid import build_table, describe_header, place_header
 from doxa.tables.header import (
     Row,
     count_filled,
@@ -17,14 +17,14 @@ from doxa.tables.header import (
     is_value,
     names_text,
 )
-from doxa.tables.mend import Dialect, RowReader, sample_rows
+from doxa.tables.mend import SAMPLE_LINES, Dialect, RowReader, sample_rows
 from doxa.tables.table import Table, counted
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
 # The csv module needs a delimiter even for one column. No text holds this one.
 NO_DELIMITER = "\ufdd1"
-SAMPLE_LINES = 1000
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_delimited(
@@ -123,7 +123,9 @@ def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
     split = sum(len(row) > 1 for row in body) / len(body) if body else 1
     if header.named and count_known(first) > 1 and split >= 0.3:
         return 2 + steady + count_known(first)
-    if any(map(names_text, head[:5])) or steady < (0.6 if header.certain else 0.9):
+    if any(len(row) == 1 and names_text(row[0]) for row in rows[:5]) or steady < (
+        0.6 if header.certain else 0.9
+    ):
         return 0
     if header.certain or delimiter == "\t":
         return 1 + steady + len(first) / 1000
@@ -133,17 +135,25 @@ def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
 def _splits_like_a_table(rows: list[Row], dialect: Dialect) -> bool:
     """In prose a space follows the comma, and no column is all numbers."""
     rows = [row for row in rows if len(row) > 1]
-    spaced = sum(dialect.padded or row[1].startswith(" ") for row in rows)
+    spaced = sum((dialect.padded or row[1][:1] == " ") and "\n" not in row[1] for row in rows)
     numbers = sum(any(map(is_value, row)) for row in rows)
     return 2 * spaced < len(rows) or numbers == len(rows)
 
 
 def _find_dialect(head: list[str], delimiter: str) -> Dialect:
-    """Padding counts as such only if every delimiter of the first full rows has it."""
-    first = [line for line in head[:SAMPLE_ROWS] if delimiter in line][:2]
-    bare = [re.sub(r'"[^"]*"', '""', line).rstrip().rstrip(delimiter) for line in first]
-    padded = all(line.count(delimiter) == line.count(f"{delimiter} ") for line in bare)
-    return Dialect(delimiter, padded=padded and bool(first) and delimiter != "\t")
+    text = "".join(head[:1000])[:1_000_000]
+    bare = (line.rstrip().rstrip(delimiter) for line in _QUOTED.sub('""', text).splitlines())
+    first = [line for line in bare if delimiter in line][:2]
+    is_padded = all(line.count(delimiter) == line.count(f"{delimiter} ") for line in first)
+    # A proper writer leaves no single quote in the middle of a cell.
+    inside = f'[^"\\r\\n{re.escape(delimiter)}]'
+    lone = re.findall(f'"(?<={inside}")(?<!{re.escape(delimiter)} "){inside}', text)
+    doubled = re.findall(f'""{inside}', text)
+    return Dialect(
+        delimiter,
+        padded=is_padded and bool(first) and delimiter != "\t",
+        careless=len(lone) > min(len(doubled), 2),
+    )
 
 
 def _widen(names: Row, body: list[Row]) -> Row:

@@ -60,7 +60,12 @@ def find_header(rows: Sequence[Row]) -> Header:
     rows = [row[:MAX_NAMES_JUDGED] for row in rows]
     filled = [count_filled(row) for row in rows]
     usual = median_high([count for count in filled if count] or [0])
-    wide = [at for at, count in enumerate(filled) if 2 * count > usual][:MAX_ROWS_ABOVE]
+    # Unquoted commas in the texts can make the rows far wider than their header.
+    wide = [
+        at
+        for at, count in enumerate(filled)
+        if 2 * count > usual or (at < MAX_ROWS_ABOVE and count_known(rows[at]) > 2)
+    ][:MAX_ROWS_ABOVE]
     if not wide:
         return Header(0, named=False, certain=False)
     first = wide[0]

@@ -19,13 +19,19 @@ from doxa.tables.names import hint
 
 # The most lines that one badly quoted review is searched over.
 MAX_MENDED_LINES = 30
+SAMPLE_LINES = 5000
 
 
 class Dialect(NamedTuple):
-    """``padded`` means that a space follows each delimiter."""
+    """How a file was written.
+
+    ``padded`` means that a space follows each delimiter. ``careless`` means that the quotes inside
+    texts are not doubled, so one at the start of a text may be just part of it.
+    """
 
     delimiter: str
-    padded: bool
+    padded: bool = False
+    careless: bool = False
 
 
 class _Lines:
@@ -45,7 +51,7 @@ class _Lines:
 
     def records(self) -> Iterator[Row | None]:
         """Yield each record, or None for a malformed one, with its lines in ``taken``."""
-        delimiter, padded = self._dialect
+        delimiter, padded, _ = self._dialect
         while True:
             reader = csv.reader(
                 self._feed(), delimiter=delimiter, skipinitialspace=padded, strict=True
@@ -73,9 +79,12 @@ class _Lines:
 def sample_rows(head: list[str], dialect: Dialect) -> tuple[list[Row], list[int]]:
     """The first rows, of any width, and the line on which each starts and the last ends."""
     lines = _Lines(head, dialect)
-    rows, bounds = [], [0]
+    rows: list[Row] = []
+    bounds = [0]
     for row in islice(lines.records(), SAMPLE_ROWS):
         if row is None:
+            if len(rows) > 1 and bounds[-1] + len(lines.taken) == SAMPLE_LINES:
+                break  # The sample ends inside a text of many lines.
             lines.keep(1)
             row = split_leniently(lines.taken[0], dialect)
         rows.append(row)
@@ -112,8 +121,10 @@ class RowReader:
 
     def __iter__(self) -> Iterator[Row]:
         lines, width = self._lines, self._width
-        reread = 0
+        careless, reread = self._dialect.careless, 0
         for count, row in enumerate(lines.records()):
+            if careless and len(lines.taken) > 1 and self._is_a_row(lines.taken[1]):
+                row = None  # Two texts' own quotes happened to pair up.
             if row is not None:
                 if not row or (width > 1 and not row[0].strip() and not "".join(row).strip()):
                     continue
@@ -157,15 +168,19 @@ class RowReader:
         # A review goes on until a line that is a row in itself.
         count = 1
         while (is_open or is_cut) and count < MAX_MENDED_LINES and lines.extend_to(count + 1):
-            cells = split_leniently(lines.taken[count], self._dialect)
-            if len(cells) >= self._width > 1 and self._fits(self._join_text(cells)):
+            if self._is_a_row(lines.taken[count]):
                 break
             count += 1
-            if self._width == 1 and lines.taken[count - 1].startswith('"'):
-                break
             if self._text < self._width - 1 or lines.taken[count - 1].rstrip().endswith('"'):
                 yield count
         yield 1
+
+    def _is_a_row(self, line: str) -> bool:
+        """Whether a line stands by itself, rather than carrying on the text above it."""
+        if self._width == 1:
+            return self._dialect.careless or line.startswith('"')
+        cells = split_leniently(line, self._dialect)
+        return len(cells) >= self._width and self._fits(self._join_text(cells))
 
     def _join_text(self, cells: Row) -> Row:
         """Put surplus cells back into the text, which is where stray delimiters come from."""
@@ -192,7 +207,7 @@ class RowReader:
 def split_leniently(record: str, dialect: Dialect) -> Row:
     """Split a record in which a quote wraps a cell only if another one ends that cell.
 
-    >>> split_leniently('5,"Great" value,"a 6" screen, sadly"', Dialect(",", padded=False))
+    >>> split_leniently('5,"Great" value,"a 6" screen, sadly"', Dialect(","))
     ['5', '"Great" value', 'a 6" screen, sadly']
     """
     pieces = record.rstrip("\r\n").split(dialect.delimiter)

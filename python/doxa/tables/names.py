@@ -12,14 +12,14 @@ _WORDS = {
         評論內容 評價內容 評論 評價 點評 內容 意見 心得
         리뷰내용 리뷰 후기 상품평 구매평 댓글 본문 내용 의견 텍스트 문장 한줄평""",
     "title": "review_title title headline summary subject heading 标题 標題 主题 主旨 摘要 제목",
-    "rating": """rating star overall score rate nps csat satisfaction grade
+    "rating": """rating star overall score rate nps csat satisfaction satisfied likely grade
         评分 星级 得分 打分 分数 星数 满意度 评级 评价等级 评价类型 評分 星級 星等 分數 滿意度
         평점 별점 점수 만족도""",
     "date": """review_date review_time 评论日期 评论时间 评价时间 評論日期 評論時間 작성일 등록일
         date created published posted submitted timestamp datetime time at day month
         日期 时间 時間 날짜 일자 일시 시간""",
     "group": """product hotel restaurant business movie film app item model variation variant
-        listing store shop branch brand asin sku category cat department location
+        listing store shop branch brand airline company asin sku category cat department location
         商品 产品 產品 酒店 飯店 型号 型號 餐厅 餐廳 景区 电影 電影
         店铺 门店 店名 品牌 类别 類別 分类
         상품 제품 호텔 영화 모델 매장 지점 가게 브랜드 카테고리 분류 옵션""",
@@ -29,8 +29,8 @@ _WORDS = {
         用户 用戶 会员 會員 昵称 暱稱 作者 买家 姓名 地址 작성자 닉네임 아이디 회원 주소""",
     "code": "id url link uuid code number no index 编号 編號 序号 链接 번호 코드",
     "tally": """count helpful helpfulness useful funny cool vote thumb like total num quantity qty
-        price average avg mean age night 点赞 點讚 有用 数量 销量 价格 平均
-        추천수 공감 수량 가격 평균""",
+        price average avg mean age night 点赞 點讚 有用 数量 评论数 评价数 回复数 销量 价格 平均
+        추천수 리뷰수 댓글수 공감 수량 가격 평균""",
     "answer": """label sentiment polarity target class split fold status language lang
         标签 標籤 情感 라벨 레이블 감성 감정""",
 }
