@@ -88,7 +88,7 @@ def test_a_saved_analysis_reads_later_reviews_as_it_read_the_first(result, frame
     pd.testing.assert_frame_equal(later.rows, result.rows.tail(60).reset_index(drop=True))
     assert set(later.themes["name"]) == set(result.themes["name"])
     assert later.topics["name"].equals(result.topics["name"])
-    assert later.rows.equals(doxa.analyze(frame.tail(60), model=result).rows)
+    assert later.rows.equals(doxa.analyze(frame.tail(60), model=result.model).rows)
 
 
 def test_a_saved_analysis_holds_no_review(result, frame, tmp_path):
@@ -99,7 +99,7 @@ def test_a_saved_analysis_holds_no_review(result, frame, tmp_path):
 
 def test_options_that_a_saved_analysis_would_ignore_are_refused(result):
     with pytest.raises(doxa.InputError, match="keeps its own n_topics"):
-        doxa.analyze(["fine"], model=result, n_topics=3)
+        doxa.analyze(["fine"], model=result.model, n_topics=3)
 
 
 def test_a_large_file_is_learned_from_a_sample_and_labelled_whole(frame, monkeypatch):
@@ -108,7 +108,7 @@ def test_a_large_file_is_learned_from_a_sample_and_labelled_whole(frame, monkeyp
     sampled = doxa.analyze(frame)
     assert sampled.model.n_learned == 200
     monkeypatch.undo()
-    at_once = doxa.analyze(frame, model=sampled)
+    at_once = doxa.analyze(frame, model=sampled.model)
     pd.testing.assert_frame_equal(sampled.rows, at_once.rows)
     pd.testing.assert_frame_equal(sampled.mentions, at_once.mentions)
 
