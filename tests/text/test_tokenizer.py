@@ -170,3 +170,17 @@ def test_any_text_gives_ordered_tokens_within_it(texts):
         assert (np.diff(starts) >= 0).all()
         assert ((starts >= 0) & (starts <= ends) & (ends <= len(text))).all()
     assert set(tokens.bounds) <= set(tokens.sentences.bounds) <= set(tokens.clauses.bounds)
+
+
+@given(st.lists(st.text(st.sampled_from("ab' .!:)<>é屏幕很亮😀\n1"), max_size=30), max_size=4))
+def test_a_text_has_the_same_tokens_alone_as_in_a_corpus(texts):
+    few = Tokenizer().tokenize(texts)
+    many = Tokenizer().tokenize([*texts, "filler " * 1000]).take(range(len(texts)))
+    assert list(few.lists()) == list(many.lists())
+    assert (few.starts.tolist(), few.ends.tolist()) == (many.starts.tolist(), many.ends.tolist())
+
+
+def test_earlier_calls_leave_no_trace():
+    Tokenizer().tokenize(["loud fan, 배송이 빨라요"])
+    tokens = Tokenizer().tokenize(["fan so loud, fan"])
+    assert (tokens.terms, tokens.korean_tags) == (["fan", "so", "loud", ","], {})

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.preprocessing import normalize as scale_rows
 from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Matrix
@@ -305,8 +305,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         if self.weighting == "count":
             return counts
         weights = self._tfidf(counts)
-        if weights.shape[0]:
-            scale_rows(weights, copy=False)
+        inplace_csr_row_normalize_l2(weights)
         return weights
 
     def _tfidf(self, counts: Matrix) -> Matrix:

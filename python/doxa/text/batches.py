@@ -1,6 +1,7 @@
 """Tokenizes a corpus a batch at a time: markup, the user's terms, chunks, then Korean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +22,23 @@ _BATCH = 400_000
 _Found = tuple[int, int, int, int]
 
 
+class Options(NamedTuple):
+    """All that the tokens of a text depend on."""
+
+    language: str
+    user_terms: tuple[str, ...]
+    analyze_korean: bool
+
+
 class BatchTokenizer:
     """The state of one pass over a corpus. All its batches share one numbering of terms."""
 
-    def __init__(self, language: str, user_terms: Sequence[str], analyze_korean: bool) -> None:
+    def __init__(self, options: Options) -> None:
         self.numbering = Numbering()
         self.korean_tags: dict[str, str] = {}
-        self._language = language
-        self._user_terms = tuple(user_terms)
-        self._analyze_korean = analyze_korean and language in ("auto", "ko")
+        self._language = options.language
+        self._user_terms = options.user_terms
+        self._analyze_korean = options.analyze_korean and options.language in ("auto", "ko")
         self._rules = ChunkRules(self.numbering)
         self._memo = Memo(patterns.CLOSERS)
 
@@ -44,10 +53,11 @@ class BatchTokenizer:
             def report(share: float, first: int = first, stop: int = stop) -> None:
                 run.report((first + share * (stop - first)) / max(len(texts), 1))
 
-            yield self._tokenize(texts[first:stop], Run(run.threads, report))
+            yield self.tokenize(texts[first:stop], Run(run.threads, report))
             report(1)
 
-    def _tokenize(self, texts: list[str], run: Run) -> Tokens:
+    def tokenize(self, texts: list[str], run: Run) -> Tokens:
+        """One batch."""
         plain = list(map(patterns.blank_markup, texts))
         found: list[_Found] = []
         if self._user_terms:
@@ -58,7 +68,11 @@ class BatchTokenizer:
         tokens = Tokens(
             texts, self.numbering.terms, ids, starts, ends, bounds, self._language, self.korean_tags
         )
-        if self._analyze_korean and self._rules.has_seen_hangul:
+        if (
+            self._analyze_korean
+            and self._rules.has_seen_hangul
+            and not all(map(str.isascii, texts))
+        ):
             tokens = self._lift_morphemes(tokens, encoded, found, run)
         return tokens.add(*np.array(found, dtype=np.int32).T) if found else tokens
 

@@ -15,6 +15,8 @@ from doxa.text.zh.words import segment
 _MOST_REMEMBERED_TOKENS = 4_000_000
 _SPACE = ord(" ")
 _NO_TERM = -1
+_NONE = np.empty(0, dtype=np.int32)
+_NOTHING_NEW = (Ragged(bounds_of([]), _NONE), _NONE, _NONE)
 
 
 class Spans(NamedTuple):
@@ -41,6 +43,8 @@ class Memo:
         if self._scanner.remembered > _MOST_REMEMBERED_TOKENS:
             self._scanner = count.Scanner(self._closers)
         chunks = self._scanner.scan(texts)
+        if not chunks:
+            return self._scanner.expand(*_NOTHING_NEW)
         ids, starts, ends = rule(chunks)
         chunk_bounds = np.append(0, np.flatnonzero(code_points(chunks) == _SPACE) + 1)
         table = Ragged(np.searchsorted(starts, chunk_bounds), ids)

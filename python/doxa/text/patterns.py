@@ -65,8 +65,7 @@ def blank_markup(text: str) -> str:
     >>> blank_markup("<b>ok</b><br />1 < 2")
     '   ok    \\n     1 < 2'
     """
-    if "<" not in text:
-        return text
     # By far the commonest tag, and ten times quicker this way.
-    text = text.replace("<br />", "\n     ")
+    if "<" not in text or "<" not in (text := text.replace("<br />", "\n     ")):
+        return text
     return _MARKUP.sub(lambda tag: ("\n" if tag[1] else "").ljust(len(tag[0])), text)

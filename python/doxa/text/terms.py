@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import lru_cache
 from itertools import count, filterfalse, repeat
 
 import numpy as np
@@ -79,13 +80,15 @@ def normalize_all(words: list[str]) -> list[str]:
 
 def kinds_of(terms: list[str]) -> NDArray[np.uint8]:
     """The ``Kind`` of each term."""
-    kinds = {term: _kind(term) for term in filterfalse(_IS_WORD, terms)}
+    kinds = {term: kind(term) for term in filterfalse(_IS_WORD, terms)}
     return np.fromiter(
         map(kinds.get, terms, repeat(int(Kind.WORD))), dtype=np.uint8, count=len(terms)
     )
 
 
-def _kind(term: str) -> Kind:
+@lru_cache(maxsize=20_000)
+def kind(term: str) -> Kind:
+    """The ``Kind`` of one term."""
     if special := _SPECIAL_KINDS.fullmatch(term):
         return Kind[str(special.lastgroup)]
     return Kind.WORD if any(map(str.isalnum, term)) else Kind.PUNCTUATION

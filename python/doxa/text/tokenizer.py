@@ -7,12 +7,13 @@ import numpy as np
 
 from doxa._base.arrays import bounds_of
 from doxa._base.checks import check_choice, check_texts
-from doxa._base.run import running
-from doxa.text.batches import BatchTokenizer
+from doxa._base.run import Run, count_threads, running
+from doxa.text.batches import BatchTokenizer, Options
 from doxa.text.grammar import LANGUAGES
-from doxa.text.terms import Kind
+from doxa.text.terms import Kind, kind
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
+from doxa.text.warm import FEW_CHARACTERS, tokenize_few
 
 
 @dataclass(init=False)
@@ -53,10 +54,9 @@ class Tokenizer:
     def spans(self, text: str) -> list[tuple[str, int, int]]:
         """The terms of one text, each with its start and end in the text as it was typed."""
         tokens = self.tokenize([text])
-        if not self.punctuation:
-            tokens = tokens.keep((tokens.kinds != Kind.PUNCTUATION)[tokens.ids])
         [terms] = tokens.lists()
-        return list(zip(terms, tokens.starts.tolist(), tokens.ends.tolist(), strict=True))
+        spans = zip(terms, tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
+        return [span for span in spans if self.punctuation or kind(span[0]) != Kind.PUNCTUATION]
 
     def tokenize(
         self,
@@ -97,6 +97,10 @@ class Tokenizer:
         progress: bool = False,
     ) -> Iterator[Tokens]:
         """The same tokens a batch of texts at a time, for callers that need not hold them all."""
-        tokenizer = BatchTokenizer(self.language, self.terms, analyze_korean)
+        texts = check_texts(texts)
+        options = Options(self.language, tuple(self.terms), analyze_korean)
+        if sum(map(len, texts)) < FEW_CHARACTERS:
+            yield tokenize_few(texts, options, Run(count_threads(n_jobs)))
+            return
         with running("Tokenizing", n_jobs, progress) as run:
-            yield from tokenizer.batches(check_texts(texts), run)
+            yield from BatchTokenizer(options).batches(texts, run)

@@ -10,6 +10,9 @@ pub mod count {
     use crate::arrays::{Input, Output, RaggedInput, bounds_array, indices, indices_array};
     use crate::run::{Run, refusal};
 
+    /// These are counted in the time that it takes to start threads.
+    const FEW_TOKENS: usize = 20_000;
+
     type Bounds<'py> = Output<'py, isize>;
     type Indices<'py> = Output<'py, i32>;
 
@@ -135,7 +138,12 @@ pub mod count {
             run: Run,
         ) -> PyResult<(Bounds<'py>, Indices<'py>, Indices<'py>)> {
             let (rows, known) = (rows.view()?, indices(&known)?);
-            let counts = run.kernel(py, |control| self.0.count(rows, known, control))?;
+            let counts = if rows.values().len() < FEW_TOKENS {
+                py.detach(|| self.0.count_few(rows, known))
+                    .map_err(refusal)?
+            } else {
+                run.kernel(py, |control| self.0.count(rows, known, control))?
+            };
             Ok((
                 bounds_array(py, counts.bounds),
                 indices_array(py, counts.columns),

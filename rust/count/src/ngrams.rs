@@ -3,7 +3,7 @@
 //! An n-gram is known by the pair (number of its prefix, last term), so one table of integer
 //! pairs serves every length, and no n-gram is ever spelled out as a string.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use doxa_base::{Control, Error, Ragged, check_indices, check_length};
 use hashbrown::HashMap;
@@ -141,6 +141,15 @@ pub struct Counts {
     pub values: Vec<u32>,
 }
 
+impl Counts {
+    fn empty() -> Self {
+        Self {
+            bounds: vec![0],
+            ..Self::default()
+        }
+    }
+}
+
 /// Maps n-grams to the columns of a matrix.
 pub struct Columns {
     tree: Tree<u32>,
@@ -181,29 +190,32 @@ impl Columns {
         control: &Control,
     ) -> Result<Counts, Error> {
         self.check(rows, known)?;
-        let mut counts = Counts {
-            bounds: vec![0],
-            ..Counts::default()
-        };
+        let mut counts = Counts::empty();
         let blocks: Vec<usize> = (0..rows.n_rows()).step_by(BLOCK).collect();
         control.plan(blocks.len());
         // Wave by wave, so that the matrix is never held twice.
         for wave in blocks.chunks(WAVE) {
             let parts: Vec<Counts> = wave
                 .par_iter()
-                .map(|&first| self.count_block(rows, known, first))
+                .map(|&first| self.count_rows(rows, known, first..rows.n_rows().min(first + BLOCK)))
                 .collect();
             for part in parts {
                 let offset = counts.columns.len();
                 counts
                     .bounds
-                    .extend(part.bounds.iter().map(|end| offset + end));
+                    .extend(part.bounds[1..].iter().map(|end| offset + end));
                 counts.columns.extend(part.columns);
                 counts.values.extend(part.values);
             }
             control.advance(wave.len())?;
         }
         Ok(counts)
+    }
+
+    /// The same on the calling thread, for so few tokens that starting another takes longer.
+    pub fn count_few(&self, rows: Ragged<u32>, known: &[u32]) -> Result<Counts, Error> {
+        self.check(rows, known)?;
+        Ok(self.count_rows(rows, known, 0..rows.n_rows()))
     }
 
     /// For each length in turn, the column of the n-gram that starts at each token, or a gap.
@@ -225,10 +237,9 @@ impl Columns {
         check_terms(known, self.tree.unigrams.len())
     }
 
-    /// The counts of one block, with `bounds` holding the end of each row.
-    fn count_block(&self, rows: Ragged<u32>, known: &[u32], first: usize) -> Counts {
-        let (mut counts, mut found) = (Counts::default(), Vec::new());
-        for row in first..rows.n_rows().min(first + BLOCK) {
+    fn count_rows(&self, rows: Ragged<u32>, known: &[u32], chosen: Range<usize>) -> Counts {
+        let (mut counts, mut found) = (Counts::empty(), Vec::new());
+        for row in chosen {
             found.clear();
             self.look_up(rows.row(row), known, |_, _, column| found.push(column));
             found.retain(|&column| column != GAP);
