@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import chardet
 
@@ -23,8 +23,7 @@ codecs.register_error("doxa.mark", lambda error: (UNREADABLE, error.end))
 
 def decode(data: bytes, name: str) -> str:
     """The text of a small file of the user's, such as a word list."""
-    encoding = detect_encoding(data, name, remedy="save it as UTF-8")
-    return open_text(data, encoding, chosen_by_user=False).read()
+    return data.decode(detect_encoding(data, name, remedy="save it as UTF-8"))
 
 
 def detect_encoding(data: bytes, name: str, remedy: str = _NAME_ONE) -> str:
@@ -41,18 +40,16 @@ def detect_encoding(data: bytes, name: str, remedy: str = _NAME_ONE) -> str:
             f"{name} is damaged, full of control characters, or in an encoding that doxa does not "
             f"recognize; {remedy}"
         )
-    return encoding
+    # What follows the first megabytes of a stream may need the rest of UTF-8.
+    return "utf-8" if encoding == "ascii" else encoding
 
 
-def open_text(data: bytes, encoding: str, *, chosen_by_user: bool) -> TextIO:
-    """Decode bytes as they are read, with line ends left as they are and without a BOM."""
+def open_text(stream: BinaryIO, encoding: str, *, chosen_by_user: bool) -> TextIO:
+    """Decode bytes as they are read, with line ends left as they are."""
     errors = "doxa.mark" if chosen_by_user else "strict"
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, errors, newline="")
+        return io.TextIOWrapper(stream, encoding, errors, newline="")
     except LookupError:
         raise InputError(
             f"--encoding must name a text encoding, such as utf-8 or gb18030, got {encoding!r}"
         ) from None
-    if text.read(1) != "\ufeff":
-        text.seek(0)
-    return text

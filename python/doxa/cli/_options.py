@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -56,27 +57,47 @@ class Reading:
         """Read the file, and say nothing."""
         from doxa.tables import as_table  # pandas is slow to import, and --help needs none.
 
-        return as_table(
-            file,
-            encoding=self.encoding,
-            delimiter=self.delimiter,
-            sheet=self.sheet,
-            header=self.header,
-        )
+        return as_table(file, **self._options())
 
     def texts(self, file: Path) -> Reviews:
         """Read the file and its text column, and say on standard error what was taken."""
-        from doxa.tables import read_reviews
         from doxa.tables.table import counted
 
         table = self.table(file)
-        reviews = read_reviews(
-            table, text=self.text, title=False, rating=False, date=False, group=False
-        )
+        reviews = _text_only(table, self.text)
         print_note(f"Read {counted(len(reviews.texts), 'row')} from {table.name}.")
         for note in reviews.notes:
             print_note(note)
         return reviews
+
+    def batches(self, file: Path, rows: int = 20_000) -> Iterator[Reviews]:
+        """The same as :meth:`texts` for a file of any size. The first batch settles the column."""
+        from doxa.tables import read_batches
+        from doxa.tables.table import counted
+
+        tables = read_batches(file, rows, **self._options())
+        table = next(tables)
+        reviews = _text_only(table, self.text)
+        column, height, told = reviews.choices["text"].column, len(table.frame), len(table.notes)
+        for note in reviews.notes:
+            print_note(note)
+        yield reviews
+        for table in tables:
+            if column not in table.frame:  # It has no name, and here no value either.
+                table.frame[column] = ""
+            height += len(table.frame)
+            yield _text_only(table, column)
+        for note in (f"Read {counted(height, 'row')} from {table.name}.", *table.notes[told:]):
+            print_note(note)
+
+    def _options(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "text"}
+
+
+def _text_only(table: Table, text: Hashable) -> Reviews:
+    from doxa.tables import read_reviews
+
+    return read_reviews(table, text=text, title=False, rating=False, date=False, group=False)
 
 
 AUTOMATIC = Reading()

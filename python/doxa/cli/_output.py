@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, TextIO
 if TYPE_CHECKING:
     import pandas as pd
 
+    from doxa.tables.write import Frames
+
 # Colour codes and window titles go whole. Then go controls, and marks that reorder a line.
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(\x07|\x1b\\)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -73,18 +75,18 @@ def check_out(out: Path | None, *inputs: Path | None) -> None:
         check_format(out)
 
 
-def write_result(frame: pd.DataFrame, out: Path | None, *inputs: Path | None) -> None:
+def write_result(table: Frames, out: Path | None, *inputs: Path | None) -> None:
     """Write a table to ``out``, never over an input, or else as CSV to standard output."""
     from doxa.tables.table import counted
     from doxa.tables.write import csv_rows, write_table
 
     if out is not None:
-        write_table(frame, out, inputs=inputs)
-        print_note(f"Wrote {counted(len(frame), 'row')} to {out}.")
+        height = write_table(table, out, inputs=inputs)
+        print_note(f"Wrote {counted(height, 'row')} to {out}.")
         return
     if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
         # Redirected output is data, so it must not lose what the locale's encoding lacks.
         sys.stdout.reconfigure(encoding="utf-8")
     encoding = sys.stdout.encoding
-    rows = csv_rows(frame, lambda cell: printable(cell, encoding))
+    rows = csv_rows(table, lambda cell: printable(cell, encoding))
     csv.writer(sys.stdout, lineterminator="\n").writerows(rows)

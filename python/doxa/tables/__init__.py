@@ -1,6 +1,6 @@
 """Users' files in, tables out."""
 
-from doxa.tables.read import as_table, read_table
+from doxa.tables.read import as_table, read_batches, read_table
 from doxa.tables.reviews import Choice, Reviews, read_reviews
 from doxa.tables.table import Table
 from doxa.tables.write import check_output, with_results, write_table, write_workbook
@@ -11,6 +11,7 @@ __all__ = [
     "Table",
     "as_table",
     "check_output",
+    "read_batches",
     "read_reviews",
     "read_table",
     "with_results",

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import build_table, describe_header, place_header
+from doxa.tables.grid import Piece, describe_header, pack_rows, place_header
 from doxa.tables.header import (
     Row,
     count_filled,
@@ -18,7 +18,7 @@ from doxa.tables.header import (
     names_text,
 )
 from doxa.tables.mend import SAMPLE_LINES, Dialect, RowReader, sample_rows
-from doxa.tables.table import Table, counted
+from doxa.tables.table import counted
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
 # The csv module needs a delimiter even for one column. No text holds this one.
@@ -28,8 +28,13 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_delimited(
-    lines: Iterator[str], name: str, suffix: str, delimiter: str | None, header: int | None
-) -> Table:
+    lines: Iterator[str],
+    name: str,
+    suffix: str,
+    delimiter: str | None,
+    header: int | None,
+    notes: list[str],
+) -> Iterator[Piece]:
     """Read lines as a table or, if they are not one, as a text each."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT.most))
     head = list(islice(lines, SAMPLE_LINES))
@@ -42,7 +47,9 @@ def read_delimited(
     is_table = suffix in TABLE_SUFFIXES or bool(header)
     delimiter = _check_delimiter(delimiter) if delimiter else _find_delimiter(head, is_table)
     if delimiter == NO_DELIMITER and not is_table and not _has_text_header(head):
-        return _read_lines(chain(head, lines), name)
+        notes.append("Read each line as one text; use --delimiter if it is a table.")
+        yield from pack_rows(["text"], _as_rows(chain(head, lines)), name)
+        return
 
     dialect = _find_dialect(head, delimiter)
     sample, ends = sample_rows(head, dialect)
@@ -53,34 +60,27 @@ def read_delimited(
     limits.COLUMNS.check(len(names), name)
     first_line = ends[found.start + found.named]
     rows = RowReader(chain(head[first_line:], lines), dialect, names, body, name)
-    table = build_table(names if any(names) or len(names) > 1 else ["text"], rows, name)
 
     shape = "one column" if delimiter == NO_DELIMITER else f"{_spell(delimiter)}-separated columns"
-    table.notes += [f"Read it as {shape}; use --delimiter to change that."]
-    table.notes += describe_header(sample, found)
+    notes += [f"Read it as {shape}; use --delimiter to change that."]
+    notes += describe_header(sample, found)
+    yield from pack_rows(names if any(names) or len(names) > 1 else ["text"], rows, name)
     if rows.mended:
-        table.notes.append(
+        notes.append(
             f"Mended {counted(rows.mended, 'row')} with a stray quote, delimiter or line break."
         )
-    return table
 
 
-def _read_lines(lines: Iterable[str], name: str) -> Table:
+def _as_rows(lines: Iterable[str]) -> Iterator[Row]:
     """Blank lines between texts stay, so that row numbers are line numbers."""
-
-    def rows() -> Iterator[Row]:
+    blank = 0
+    for line in lines:
+        if line.isspace():
+            blank += 1
+            continue
+        yield from ([""] for _ in range(blank))
+        yield [line.rstrip("\r\n")]
         blank = 0
-        for line in lines:
-            if line.isspace():
-                blank += 1
-                continue
-            yield from ([""] for _ in range(blank))
-            yield [line.rstrip("\r\n")]
-            blank = 0
-
-    table = build_table(["text"], rows(), name)
-    table.notes.append("Read each line as one text; use --delimiter if it is a table.")
-    return table
 
 
 def _has_text_header(head: list[str]) -> bool:

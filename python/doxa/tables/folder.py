@@ -1,42 +1,40 @@
 """A folder of text files, one text each, with subfolders as labels."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from doxa._base import limits
 from doxa._base.decoding import detect_encoding, open_text
 from doxa._base.errors import InputError
-from doxa.tables.grid import build_table
+from doxa.tables.grid import Piece, pack_rows
 from doxa.tables.header import Row
-from doxa.tables.source import read_source
-from doxa.tables.table import Table, counted
+from doxa.tables.source import read_source, suffix_of
+from doxa.tables.table import counted
 
 
-def read_folder(folder: Path, encoding: str | None) -> Table:
+def read_folder(folder: Path, encoding: str | None, notes: list[str]) -> Iterator[Piece]:
     """Read the files that end in ``.txt``, ``.md`` or nothing, in the order of their paths."""
     paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
-    files = [path for path in visible if _is_text(path)]
+    files = [path for path in visible if suffix_of(path) in (".txt", ".md", "")]
     if not files:
         raise InputError(f"{folder} is a folder with no .txt files; to read a table, name its file")
-    limits.ROWS.check(len(files), str(folder))
     encodings = set()
 
     def read(path: Path) -> Row:
         source = read_source(folder / path, str(folder / path))
-        used = encoding or detect_encoding(source.data, source.name)
+        used = encoding or detect_encoding(source.head, source.name)
         encodings.add(used)
-        text = open_text(source.data, used, chosen_by_user=bool(encoding)).read()
-        return [path.as_posix(), "/".join(path.parts[:-1]), text.rstrip("\r\n")]
+        text = open_text(source.stream, used, chosen_by_user=bool(encoding)).read()
+        return [
+            path.as_posix(),
+            "/".join(path.parts[:-1]),
+            text.removeprefix("\ufeff").rstrip("\r\n"),
+        ]
 
     label = "label" if any(len(path.parts) > 1 for path in files) else ""
-    table = build_table(["file", label, "text"], map(read, files), str(folder))
-    table.notes.append(
+    yield from pack_rows(["file", label, "text"], map(read, files), str(folder))
+    notes.append(
         f"Decoded its files as {', '.join(sorted(encodings))}; use --encoding to change that."
     )
     if skipped := len(visible) - len(files):
-        table.notes.append(f"Skipped {counted(skipped, 'file')} of other kinds than .txt.")
-    return table
-
-
-def _is_text(path: Path) -> bool:
-    return Path(path.name.lower().removesuffix(".gz")).suffix in (".txt", ".md", "")
+        notes.append(f"Skipped {counted(skipped, 'file')} of other kinds than .txt.")

@@ -1,10 +1,10 @@
-"""Turning rows of text into a frame, a batch at a time, so that few cells are Python strings."""
+"""Rows of text, packed a piece at a time so that few cells are Python strings, and then joined."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from doxa._base import limits
 from doxa._base.errors import InputError
 from doxa.tables.header import Header, Row, count_filled, find_header, is_total
-from doxa.tables.table import Table, counted
+from doxa.tables.table import counted
 
 SAMPLE_ROWS = 200
-BATCH_CELLS = 20_000
+PIECE_CELLS = 20_000
 # Numbers that lose nothing as numbers, unlike 007, 1.10 or an order code of 18 digits.
 _WHOLE = r"^(0|-?[1-9][0-9]{0,14})$"
 _DECIMAL = r"^-?(0|[1-9][0-9]{0,8})(\.(0|[0-9]{0,5}[1-9]))?$"
@@ -23,6 +23,23 @@ _DECIMAL = r"^-?(0|[1-9][0-9]{0,8})(\.(0|[0-9]{0,5}[1-9]))?$"
 
 class Damaged(Row):
     """A row whose cells may not be in their columns."""
+
+
+class Piece(NamedTuple):
+    """Consecutive rows of a file. A later piece may have more columns, after the same first ones.
+
+    Cells are text, unless the format ``has_types`` of its own.
+    """
+
+    names: Row
+    columns: list[pa.Array]
+    damaged: list[bool]
+    has_types: bool = False
+
+    def cut(self, rows: slice) -> "Piece":
+        """Some of the rows."""
+        columns = [column[rows] for column in self.columns]
+        return self._replace(columns=columns, damaged=self.damaged[rows])
 
 
 def place_header(sample: Sequence[Row], header: int | None) -> Header:
@@ -45,28 +62,36 @@ def describe_header(sample: Sequence[Row], header: Header) -> list[str]:
     return [] if header.certain else [f"Took the first row as the header; {option}."]
 
 
-def build_table(names: Row, rows: Iterable[Row], subject: str) -> Table:
-    """Make a table of rows that are as long as ``names``.
+def pack_rows(names: Row, rows: Iterable[Row], subject: str) -> Iterator[Piece]:
+    """Pack rows that are as long as ``names``.
 
     A repeated header and a closing row of totals are no reviews, so they count as damaged.
     """
     limits.COLUMNS.check(len(names), subject)
-    chunks: list[list[pa.Array]] = [[] for _ in names]
-    damaged: list[bool] = []
     repeated = names if len(names) > 1 and any(names) else None
-    rows = iter(rows)
-    last: Row = []
-    while batch := list(islice(rows, max(100, BATCH_CELLS // max(len(names), 1)))):
-        damaged += [type(row) is Damaged or row == repeated for row in batch]
-        limits.ROWS.check(len(damaged), subject)
-        limits.CELLS.check(len(damaged) * len(names), subject)
-        for column, cells in zip(chunks, zip(*batch, strict=True), strict=True):
-            column.append(to_arrow(cells))
-        last = batch[-1]
-    if is_total(last):
-        damaged[-1] = True
-    columns = [pa.chunked_array(column, pa.large_string()) for column in chunks]
-    return Table(build_frame(names, columns), np.array(damaged, dtype=bool))
+    rows, size = iter(rows), max(100, PIECE_CELLS // max(len(names), 1))
+    runs = iter(lambda: list(islice(rows, size)), [])
+    yield Piece(names, [to_arrow([]) for _ in names], [])  # Names the columns of an empty table.
+    for run, following in pairwise(chain(runs, [[]])):
+        damaged = [type(row) is Damaged or row == repeated for row in run]
+        damaged[-1] |= not following and is_total(run[-1])
+        yield Piece(names, list(map(to_arrow, zip(*run, strict=True))), damaged)
+
+
+def gather(pieces: Iterable[Piece], rows: int | None, subject: str) -> Iterator[list[Piece]]:
+    """Gather pieces into batches of so many rows, or into a single one."""
+    batch: list[Piece] = []
+    height, is_first = 0, True
+    for piece in pieces:
+        while rows and height + len(piece.damaged) >= rows:
+            yield [*batch, piece.cut(slice(rows - height))]
+            batch, piece, height, is_first = [], piece.cut(slice(rows - height, None)), 0, False
+        batch.append(piece)
+        height += len(piece.damaged)
+        limits.ROWS.check(height, subject)
+        limits.CELLS.check(height * len(piece.names), subject)
+    if height or is_first:
+        yield batch
 
 
 def to_arrow(cells: Sequence[str]) -> pa.Array:
@@ -77,14 +102,31 @@ def to_arrow(cells: Sequence[str]) -> pa.Array:
         return to_arrow([re.sub("[\ud800-\udfff]", "\ufffd", cell) for cell in cells])
 
 
-def build_frame(names: Row, columns: Sequence[pa.ChunkedArray]) -> pd.DataFrame:
-    """Name and type the columns, leaving out those with neither a name nor a value."""
-    names = [name.strip().strip("\ufeff") for name in to_arrow(names).to_pylist()]
+def build_frame(pieces: Sequence[Piece]) -> pd.DataFrame:
+    """Join, name and type the columns, leaving out those with neither a name nor a value."""
+    if not pieces:
+        return pd.DataFrame()
+    if pieces[-1].has_types:
+        batches = [pa.record_batch(piece.columns, names=piece.names) for piece in pieces]
+        return from_arrow(pa.Table.from_batches(batches))
+    names = [name.strip().strip("\ufeff") for name in to_arrow(pieces[-1].names).to_pylist()]
     frame = {}
-    for label, name, cells in zip(distinct_names(names), names, columns, strict=True):
-        if name or pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells), "")).as_py():
+    for at, label in enumerate(distinct_names(names)):
+        cells = pa.chunked_array(
+            piece.columns[at] if at < len(piece.columns) else to_arrow([""] * len(piece.damaged))
+            for piece in pieces
+        )
+        if names[at] or pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells), "")).as_py():
             frame[label] = _typed(cells)
-    return pd.DataFrame(frame, copy=False)
+    return pd.DataFrame(frame, index=range(sum(len(piece.damaged) for piece in pieces)), copy=False)
+
+
+def from_arrow(cells: pa.Table) -> pd.DataFrame:
+    """A frame in which a long whole number keeps every digit, even beside missing ones."""
+    try:
+        return pd.DataFrame(cells.to_pandas(integer_object_nulls=True))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"the table holds a value that cannot be read: {error}") from error
 
 
 def distinct_names(names: Sequence[Hashable]) -> list[Hashable]:
@@ -115,5 +157,7 @@ def _typed(cells: pa.ChunkedArray) -> pd.Series:
 
 def _empty_as_missing(chunk: pa.Array) -> pa.Array:
     """Mark the empty cells as missing, without copying the text."""
+    if chunk.offset:  # A new array's mask must start where its text does.
+        chunk = pa.concat_arrays([chunk])
     present = pc.not_equal(chunk, "").buffers()[1]
     return pa.Array.from_buffers(chunk.type, len(chunk), [present, *chunk.buffers()[1:]])

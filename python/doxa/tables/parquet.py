@@ -1,41 +1,40 @@
 """Parquet, whose columns keep the types that they were saved with."""
 
-import pandas as pd
+from collections.abc import Iterator
+
 import pyarrow as pa
 
 from doxa._base import limits
-from doxa._base.errors import InputError
+from doxa.tables.grid import Piece
 from doxa.tables.source import Source
 
 PARQUET_MAGIC = b"PAR1"
+PIECE_ROWS = 1000
 
 
-def read_parquet(source: Source) -> pd.DataFrame:
+def read_parquet(source: Source) -> Iterator[Piece]:
     """Read every column but a nameless index, with the fields of a struct as columns."""
     from pyarrow.parquet import ParquetFile
 
-    file = ParquetFile(pa.BufferReader(source.data))
-    about = file.metadata
-    limits.ROWS.check(about.num_rows, source.name)
-    limits.CELLS.check(about.num_rows * about.num_columns, source.name)
-    size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-    limits.UNPACKED_BYTES.check(size, source.name)
-    # A value that repeats is stored once, so the true size shows only as the rows are read.
-    batches, size = [], 0
-    for batch in file.iter_batches(1000):
-        size += batch.nbytes
-        limits.UNPACKED_BYTES.check(size, source.name)
-        batch.validate(full=True)
-        batches.append(batch)
-    cells = pa.Table.from_batches(batches, file.schema_arrow).flatten()
-    kept = [at for at, name in enumerate(cells.column_names) if not name.startswith("__index_")]
-    cells = cells.select(kept).replace_schema_metadata()
-    try:
-        return from_arrow(cells)
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"{source.name} holds a value that cannot be read: {error}") from error
-
-
-def from_arrow(cells: pa.Table) -> pd.DataFrame:
-    """A frame in which a long whole number keeps every digit, even beside missing ones."""
-    return pd.DataFrame(cells.to_pandas(integer_object_nulls=True))
+    content = source.file or pa.BufferReader(source.read())
+    with ParquetFile(content, buffer_size=2**20, pre_buffer=False) as file:
+        about, size = file.metadata, 0
+        if source.is_whole:
+            limits.ROWS.check(about.num_rows, source.name)
+            groups = map(about.row_group, range(about.num_row_groups))
+            limits.UNPACKED_BYTES.check(sum(group.total_byte_size for group in groups), source.name)
+        for batch in file.iter_batches(PIECE_ROWS):
+            # A value that repeats is stored once, so the true size shows only as the rows are read.
+            size = batch.nbytes + (size if source.is_whole else 0)
+            limits.UNPACKED_BYTES.check(size, source.name)
+            batch.validate(full=True)
+            cells = pa.table(batch).flatten()
+            kept = cells.select(
+                [
+                    at
+                    for at, name in enumerate(cells.column_names)
+                    if not name.startswith("__index_")
+                ]
+            )
+            columns = [column.combine_chunks() for column in kept.columns]
+            yield Piece(kept.column_names, columns, [False] * len(batch), has_types=True)

@@ -7,10 +7,10 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,10 @@ from doxa._base.errors import InputError
 from doxa._base.files import PathLike
 from doxa.tables.delimited import read_delimited
 from doxa.tables.folder import read_folder
-from doxa.tables.grid import distinct_names
-from doxa.tables.parquet import PARQUET_MAGIC, from_arrow, read_parquet
+from doxa.tables.grid import Piece, build_frame, distinct_names, from_arrow, gather
+from doxa.tables.parquet import PARQUET_MAGIC, read_parquet
 from doxa.tables.records import read_json, read_json_lines
-from doxa.tables.source import Source, read_source
+from doxa.tables.source import Source, read_source, stream_source
 from doxa.tables.table import Table, counted
 from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook
 
@@ -37,6 +37,13 @@ DAMAGED_COLUMN = "doxa_damaged"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{|"[^"]*"\s*[,\]]))')
 _MARKUP_START = re.compile(r"\s*<(!doctype|html|table|meta|\?xml)", re.IGNORECASE)
+
+
+class _Options(NamedTuple):
+    encoding: str | None
+    delimiter: str | None
+    sheet: str | int | None
+    header: int | None
 
 
 def read_table(
@@ -89,16 +96,37 @@ def as_table(
     if isinstance(source, Table):
         return source
     if isinstance(source, str | os.PathLike):
-        if header is not None:
-            check_integer("--header", header, at_least=0)
-        table = _read_path(Path(source).expanduser(), encoding, delimiter, sheet, header)
-    else:
-        table = _from_frame(_to_frame(source))
+        [table] = _read_path(source, _Options(encoding, delimiter, sheet, header), rows=None)
+        return table
+    table = _from_frame(_to_frame(source))
     limits.ROWS.check(len(table.frame), table.name)
+    _refuse_empty(table)
+    return table
+
+
+def read_batches(
+    path: PathLike,
+    rows: int = 20_000,
+    *,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+) -> Iterator[Table]:
+    """Read a file of any size as :func:`read_table` does, so many rows at a time.
+
+    The encoding is detected from the first megabytes. Each batch's columns are typed by
+    themselves, and a column that no earlier row filled may first appear in a later one. The
+    batches share one list of notes, which is complete after the last.
+    """
+    options = _Options(encoding, delimiter, sheet, header)
+    return _read_path(path, options, check_integer("rows", rows))
+
+
+def _refuse_empty(table: Table) -> None:
     if table.frame.empty:
         has_header = len(table.frame.columns) and list(table.frame.columns) != ["text"]
         raise InputError(f"{table.name} {'has a header but no rows' if has_header else 'is empty'}")
-    return table
 
 
 def _to_frame(source: TableLike) -> pd.DataFrame:
@@ -126,37 +154,60 @@ def _from_frame(frame: pd.DataFrame) -> Table:
     return Table(frame, damaged, notes)
 
 
-def _read_path(
-    path: Path,
-    encoding: str | None,
-    delimiter: str | None,
-    sheet: str | int | None,
-    header: int | None,
-) -> Table:
-    is_stdin = str(path) == "-"
-    name = "standard input" if is_stdin else str(path)
+def _read_path(path: PathLike, options: _Options, rows: int | None) -> Iterator[Table]:
+    """Yield batches of so many rows, or one table of them all."""
+    if options.header is not None:
+        check_integer("--header", options.header, at_least=0)
+    path = Path(path).expanduser()
+    name, file = ("standard input", None) if str(path) == "-" else (str(path), path)
+    notes: list[str] = []
+    done, damaged, first_damaged = 0, 0, 0
     with _explaining_failures(name):
-        if not is_stdin and path.is_dir():
-            table = read_folder(path, encoding)
+        if file and file.is_dir():
+            pieces = read_folder(file, options.encoding, notes)
         else:
-            source = read_source(path, name)
-            if source.data.startswith((ZIP_MAGIC, XLS_MAGIC)):
-                table = read_workbook(source, sheet, header)
-            elif sheet is not None:
-                raise InputError(f"--sheet is for workbooks, and {name} is not one")
-            elif source.data.startswith(PARQUET_MAGIC):
-                table = _from_frame(read_parquet(source))
-            else:
-                table = _read_text(source, encoding, delimiter, header)
-    table.name, table.path = name, None if is_stdin else path
-    if encoding:
-        _flag_unreadable(table, encoding)
-    if table.damaged.any():
-        table.notes.append(
-            f"Kept and flagged {counted(int(table.damaged.sum()), 'damaged row')}, "
-            f"the first being row {table.damaged.argmax() + 1:,} of the data."
+            pieces = _read_file(path, name, options, notes, whole=rows is None)
+        for batch in gather(pieces, rows, name):
+            table = _join(batch)
+            table.notes, table.name, table.path = notes, name, file
+            if not done:
+                _refuse_empty(table)
+            unreadable = _flag_unreadable(table) if options.encoding else 0
+            if unreadable > (done + len(table.frame)) / 2:
+                raise InputError(
+                    f"most rows of {name} are not {options.encoding}; try another --encoding"
+                )
+            if table.damaged.any():
+                damaged += int(table.damaged.sum())
+                first_damaged = first_damaged or done + int(table.damaged.argmax()) + 1
+            done += len(table.frame)
+            yield table
+    if damaged:
+        notes.append(
+            f"Kept and flagged {counted(damaged, 'damaged row')}, "
+            f"the first being row {first_damaged:,} of the data."
         )
-    return table
+
+
+def _join(pieces: list[Piece]) -> Table:
+    frame = build_frame(pieces)
+    if pieces and pieces[0].has_types:
+        return _from_frame(frame)
+    return Table(frame, np.fromiter(chain.from_iterable(p.damaged for p in pieces), dtype=bool))
+
+
+def _read_file(
+    path: Path, name: str, options: _Options, notes: list[str], *, whole: bool
+) -> Iterator[Piece]:
+    with nullcontext(read_source(path, name)) if whole else stream_source(path, name) as source:
+        if source.head.startswith((ZIP_MAGIC, XLS_MAGIC)):
+            yield from read_workbook(source, options.sheet, options.header, notes)
+        elif options.sheet is not None:
+            raise InputError(f"--sheet is for workbooks, and {name} is not one")
+        elif source.head.startswith(PARQUET_MAGIC):
+            yield from read_parquet(source)
+        else:
+            yield from _read_text(source, options, notes)
 
 
 @contextmanager
@@ -179,28 +230,25 @@ def _explaining_failures(name: str) -> Iterator[None]:
         raise InputError(f"{name[:300]} cannot be read: {error.strerror or error}") from error
 
 
-def _read_text(
-    source: Source, encoding: str | None, delimiter: str | None, header: int | None
-) -> Table:
-    name, suffix = source.name, source.suffix
-    used = encoding or detect_encoding(source.data, name)
-    text = open_text(source.data, used, chosen_by_user=bool(encoding))
-    start = text.read(1000)
+def _read_text(source: Source, options: _Options, notes: list[str]) -> Iterator[Piece]:
+    name, suffix, delimiter = source.name, source.suffix, options.delimiter
+    encoding = options.encoding or detect_encoding(source.head, name)
+    notes.append(f"Decoded it as {encoding}; use --encoding to change that.")
+    text = open_text(source.stream, encoding, chosen_by_user=bool(options.encoding))
+    start = text.read(1000).removeprefix("\ufeff")
     if _MARKUP_START.match(start) and suffix != ".txt":
         raise InputError(f"{name} is a web page or XML; open it in a spreadsheet and save as XLSX")
     lines = chain(io.StringIO(start + text.readline(), newline=""), text)
     is_json = suffix in _JSON_SUFFIXES or (_JSON_START.match(start) and not delimiter)
     if suffix in _JSON_SUFFIXES[1:] and not start.lstrip().startswith("["):
-        table = read_json_lines(lines, name)
-    elif is_json and start.strip():
-        table = read_json("".join(lines), name)
-    else:
-        table = read_delimited(lines, name, suffix, delimiter, header)
-    table.notes.insert(0, f"Decoded it as {used}; use --encoding to change that.")
-    return table
+        return read_json_lines(lines, name)
+    if is_json and start.strip():
+        return read_json(lines, name, notes)
+    return read_delimited(lines, name, suffix, delimiter, options.header, notes)
 
 
-def _flag_unreadable(table: Table, encoding: str) -> None:
+def _flag_unreadable(table: Table) -> int:
+    """Flag and count the rows with bytes that the user's encoding could not read."""
     frame = table.frame
     unreadable = np.zeros(len(frame), dtype=bool)
     for name in [name for name in frame.columns if frame[name].dtype == "str"]:
@@ -208,8 +256,7 @@ def _flag_unreadable(table: Table, encoding: str) -> None:
         if marked.any():
             frame[name] = frame[name].str.replace(UNREADABLE, "\ufffd")
             unreadable |= marked
-    if unreadable.sum() > len(frame) / 2:
-        raise InputError(f"most rows of {table.name} are not {encoding}; try another --encoding")
     names = [str(name).replace(UNREADABLE, "\ufffd") for name in frame.columns]
     frame.columns = pd.Index(distinct_names(names))
     table.damaged = table.damaged | unreadable
+    return int(unreadable.sum())

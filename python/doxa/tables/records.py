@@ -2,18 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, dropwhile, islice
 from typing import Any
-
-import numpy as np
-import pyarrow as pa
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import build_frame, to_arrow
-from doxa.tables.table import Table, cell_text
+from doxa.tables.grid import Piece, to_arrow
+from doxa.tables.table import cell_text
 
-BATCH_ROWS = 5000
+PIECE_ROWS = 5000
 # Scrapers leave raw tabs and line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -22,29 +19,30 @@ class _Broken(dict[str, str]):
     """A line that is not JSON."""
 
 
-def read_json(text: str, name: str) -> Table:
+def read_json(lines: Iterator[str], name: str, notes: list[str]) -> Iterator[Piece]:
     """Read a list of records, wherever in the document it is, or a mapping of columns."""
+    lines = dropwhile(str.isspace, lines)
+    head = [next(lines, ""), *islice(dropwhile(str.isspace, lines), 1)]
+    if len(head) == 2 and _is_json(head[0]):  # A whole value, with more after it.
+        return read_json_lines(chain(head, lines), name)
     try:
-        document = _DECODER.decode(text)
+        document = _DECODER.decode("".join(chain(head, lines)))
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and _is_json(text.lstrip().partition("\n")[0]):
-            return read_json_lines(text.split("\n"), name)
         raise InputError(
             f"{name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
         ) from None
     path, records = max(_find_records(document, ""), key=lambda found: _size(found[1]))
-    table = _build(records, name)
     if path:
-        table.notes.append(f"Read the records under {path!r}.")
-    return table
+        notes.append(f"Read the records under {path!r}.")
+    return _pack(records, name)
 
 
-def read_json_lines(lines: Iterable[str], name: str) -> Table:
+def read_json_lines(lines: Iterable[str], name: str) -> Iterator[Piece]:
     """Read a record a line. A line that is not JSON is kept as a damaged row."""
-    table = _build((_parse_line(line) for line in lines if line.strip()), name)
-    if len(table.damaged) and table.damaged.all():
-        raise InputError(f"{name} is not JSON Lines: none of its lines is a whole JSON value")
-    return table
+    for at, piece in enumerate(_pack((_parse_line(line) for line in lines if line.strip()), name)):
+        if at == 0 and all(piece.damaged):
+            raise InputError(f"{name} is not JSON Lines: none of its lines is a whole JSON value")
+        yield piece
 
 
 def _is_json(line: str) -> bool:
@@ -123,20 +121,12 @@ def _as_record(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {"text": value}
 
 
-def _build(records: Iterable[Any], name: str) -> Table:
-    chunks: dict[str, list[pa.Array]] = {}
-    damaged: list[bool] = []
+def _pack(records: Iterable[Any], name: str) -> Iterator[Piece]:
+    keys: list[str] = []
     records = iter(records)
-    while batch := list(islice(records, BATCH_ROWS)):
-        rows = [_flatten(_as_record(record)) for record in batch]
-        keys = dict.fromkeys([*chunks, *(key for row in rows for key in row)])
+    while run := list(islice(records, PIECE_ROWS)):
+        rows = [_flatten(_as_record(record)) for record in run]
+        keys = list(dict.fromkeys([*keys, *(key for row in rows for key in row)]))
         limits.COLUMNS.check(len(keys), name)
-        limits.ROWS.check(len(damaged) + len(rows), name)
-        limits.CELLS.check((len(damaged) + len(rows)) * len(keys), name)
-        for key in keys:
-            if key not in chunks:
-                chunks[key] = [to_arrow([""] * len(damaged))] if damaged else []
-            chunks[key].append(to_arrow([row.get(key, "") for row in rows]))
-        damaged += [type(record) is _Broken for record in batch]
-    columns = [pa.chunked_array(column) for column in chunks.values()]
-    return Table(build_frame(list(chunks), columns), np.array(damaged, dtype=bool))
+        columns = [to_arrow([row.get(key, "") for row in rows]) for key in keys]
+        yield Piece(keys, columns, [type(record) is _Broken for record in run])

@@ -14,11 +14,11 @@ from typing import Any
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import SAMPLE_ROWS, build_table, describe_header, place_header
+from doxa.tables.grid import SAMPLE_ROWS, Piece, describe_header, pack_rows, place_header
 from doxa.tables.header import Row, count_known, find_header
 from doxa.tables.names import count_words
 from doxa.tables.source import Source
-from doxa.tables.table import Table, cell_text, listing
+from doxa.tables.table import cell_text, listing
 
 ZIP_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -53,25 +53,27 @@ class _Sheet:
         return words * max(self.height / SAMPLE_ROWS, 1) * (10 if is_table else 1)
 
 
-def read_workbook(source: Source, sheet: str | int | None, header: int | None) -> Table:
+def read_workbook(
+    source: Source, sheet: str | int | None, header: int | None, notes: list[str]
+) -> Iterator[Piece]:
     """Read the named sheet, or else the visible one that holds the most text."""
-    if source.data.startswith(ZIP_MAGIC):
-        _check_archive(source)
-    with _sheet_server(source.name) as ask:
-        titles = _candidates(ask((source.data, limits.WORKBOOK_MEMORY.most)), sheet, source.name)
+    data, name = source.read(), source.name
+    if data.startswith(ZIP_MAGIC):
+        _check_archive(data, name)
+    with _sheet_server(name) as ask:
+        titles = _candidates(ask((data, limits.WORKBOOK_MEMORY.most)), sheet, name)
         chosen = max((_Sheet(title, ask) for title in titles), key=_Sheet.weigh)
+        if others := [title for title in titles if title != chosen.title]:
+            notes.append(
+                f"Read the sheet {chosen.title!r}, which has the most text, and not "
+                f"{listing(others)}; use --sheet to choose another."
+            )
         sample = chosen.sample or [[]]
         found = place_header(sample, header)
+        notes += describe_header(sample, found)
         names = sample[found.start] if found.named else [""] * len(sample[0])
         body = chain(sample[found.start + found.named :], chosen.rest)
-        table = build_table(names, (row for row in body if "".join(row).strip()), source.name)
-    if others := [title for title in titles if title != chosen.title]:
-        table.notes.append(
-            f"Read the sheet {chosen.title!r}, which has the most text, and not {listing(others)}; "
-            "use --sheet to choose another."
-        )
-    table.notes += describe_header(sample, found)
-    return table
+        yield from pack_rows(names, (row for row in body if "".join(row).strip()), name)
 
 
 @contextmanager
@@ -107,12 +109,12 @@ def _sheet_server(name: str) -> Iterator[Ask]:
         server.communicate()
 
 
-def _check_archive(source: Source) -> None:
-    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+def _check_archive(data: bytes, name: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
     if not any(m.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for m in members):
-        raise InputError(f"{source.name} is a zip archive but not a workbook; unpack it first")
-    limits.UNPACKED_BYTES.check(sum(member.file_size for member in members), source.name)
+        raise InputError(f"{name} is a zip archive but not a workbook; unpack it first")
+    limits.UNPACKED_BYTES.check(sum(member.file_size for member in members), name)
 
 
 def _candidates(visible: dict[str, bool], sheet: str | int | None, name: str) -> list[str]:

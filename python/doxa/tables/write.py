@@ -4,9 +4,12 @@ import csv
 import json
 import math
 import os
+import pickle
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -22,6 +25,9 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 BATCH_ROWS = 10_000
 SHEET_ROWS = 1_048_575
 CELL_CHARACTERS = 32_767
+
+# One frame, or the batches of a table that is too large for memory.
+Frames = pd.DataFrame | Iterable[pd.DataFrame]
 
 
 def with_results(frame: pd.DataFrame, results: Mapping[str, Any]) -> pd.DataFrame:
@@ -52,25 +58,44 @@ def check_format(path: PathLike) -> str:
     return suffix
 
 
-def write_table(
-    frame: pd.DataFrame, path: PathLike, *, inputs: Iterable[PathLike | None] = ()
-) -> None:
-    """Write CSV, TSV, XLSX, JSON or JSON Lines, by the suffix, and never over one of ``inputs``."""
+def write_table(table: Frames, path: PathLike, *, inputs: Iterable[PathLike | None] = ()) -> int:
+    """Write CSV, TSV, XLSX, JSON or JSON Lines, by the suffix, and never over one of ``inputs``.
+
+    Returns the number of rows.
+    """
     suffix = check_format(path)
-    if suffix == ".xlsx":
-        write_workbook({"rows": frame}, path, inputs=inputs)
+    with writing(path, inputs) as scratch, _aligned(table, scratch.parent) as (frames, height):
+        if suffix == ".xlsx":
+            _check_height(height)
+            _write_sheets({"rows": frames}, scratch)
+            return height
+        is_json = suffix.startswith(".json")
+        # Without a BOM, Excel reads a CSV file in the system's legacy encoding.
+        encoding = "utf-8" if is_json else "utf-8-sig"
+        with scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+            if is_json:
+                _write_json(frames, file, as_lines=suffix == ".jsonl")
+            else:
+                delimiter = "\t" if suffix == ".tsv" else ","
+                csv.writer(file, delimiter=delimiter).writerows(csv_rows(frames))
+        return height
+
+
+@contextmanager
+def _aligned(table: Frames, folder: Path) -> Iterator[tuple[Iterable[pd.DataFrame], int]]:
+    """Batches wait on disk until the last, which may bring a column that the header needs."""
+    if isinstance(table, pd.DataFrame):
+        yield [table], len(table)
         return
-    is_json = suffix.startswith(".json")
-    # Without a BOM, Excel reads a CSV file in the system's legacy encoding.
-    encoding = "utf-8" if is_json else "utf-8-sig"
-    with (
-        writing(path, inputs) as scratch,
-        scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
-    ):
-        if is_json:
-            _write_json(frame, file, as_lines=suffix == ".jsonl")
-        else:
-            csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",").writerows(csv_rows(frame))
+    with tempfile.TemporaryFile(dir=folder) as spool:
+        columns: dict[str, None] = {}
+        heights = []
+        for frame in table:
+            pickle.dump(frame, spool)
+            columns |= dict.fromkeys(frame.columns)
+            heights.append(len(frame))
+        spool.seek(0)
+        yield (pickle.load(spool).reindex(columns=list(columns)) for _ in heights), sum(heights)
 
 
 @contextmanager
@@ -89,19 +114,29 @@ def _batches(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
         yield [column for _, column in frame.iloc[start : start + BATCH_ROWS].items()]
 
 
-def csv_rows(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator[Iterable[str]]:
+def csv_rows(table: Frames, clean: Callable[[str], str] = str) -> Iterator[Iterable[str]]:
     """The header and each row as text, with an apostrophe before what a spreadsheet would run."""
 
     def as_text(cells: Iterable[str]) -> list[str]:
         return [defuse(clean(cell)) for cell in cells]
 
-    yield as_text(map(str, frame.columns))
-    for batch in _batches(frame):
-        columns = [
-            column_text(column) if column.dtype.kind in "iufb" else as_text(column_text(column))
-            for column in batch
-        ]
-        yield from zip(*columns, strict=True)
+    header = None
+    for frame in [table] if isinstance(table, pd.DataFrame) else table:
+        if header is None:
+            header = frame.columns
+            yield as_text(map(str, header))
+        elif late := [name for name in frame.columns if name not in header]:
+            raise InputError(
+                f"the column {late[0]!r} first appears after the header was printed; use --out"
+            )
+        for batch in _batches(
+            frame if frame.columns.equals(header) else frame.reindex(columns=header)
+        ):
+            columns = [
+                column_text(column) if column.dtype.kind in "iufb" else as_text(column_text(column))
+                for column in batch
+            ]
+            yield from zip(*columns, strict=True)
 
 
 def _plain_rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -126,10 +161,14 @@ def _plain(cell: object) -> object:
     return cell_text(cell) or None
 
 
-def _write_json(frame: pd.DataFrame, file: TextIO, *, as_lines: bool) -> None:
-    names = list(map(str, frame.columns))
+def _write_json(frames: Iterable[pd.DataFrame], file: TextIO, *, as_lines: bool) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    records = (encode(dict(zip(names, row, strict=True))) for row in _plain_rows(frame))
+    records = (
+        encode(dict(zip(names, row, strict=True)))
+        for frame in frames
+        for names in [list(map(str, frame.columns))]
+        for row in _plain_rows(frame)
+    )
     if as_lines:
         file.writelines(f"{record}\n" for record in records)
     else:
@@ -142,24 +181,32 @@ def write_workbook(
     sheets: Mapping[str, pd.DataFrame], path: PathLike, *, inputs: Iterable[PathLike | None] = ()
 ) -> None:
     """Write an XLSX file with a sheet for each frame. Nothing in it is a formula or a link."""
+    for frame in sheets.values():
+        _check_height(len(frame))
+    with writing(path, inputs) as scratch:
+        _write_sheets({title: [frame] for title, frame in sheets.items()}, scratch)
+
+
+def _check_height(rows: int) -> None:
+    if rows > SHEET_ROWS:
+        raise InputError(f"a sheet holds {SHEET_ROWS:,} rows, not {rows:,}; write CSV")
+
+
+def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], path: Path) -> None:
     from xlsxwriter import Workbook
 
-    for frame in sheets.values():
-        if len(frame) > SHEET_ROWS:
-            raise InputError(f"a sheet holds {SHEET_ROWS:,} rows, not {len(frame):,}; write CSV")
     options = {"constant_memory": True, "use_zip64": True}
-    with (
-        writing(path, inputs) as scratch,
-        scratch.open("wb") as file,
-        Workbook(file, options) as book,
-    ):
+    with path.open("wb") as file, Workbook(file, options) as book:
         bold = book.add_format({"bold": True})
-        for title, frame in sheets.items():
+        for title, batches in sheets.items():
+            frames = iter(batches)
+            first = next(frames, pd.DataFrame())
             sheet = book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             sheet.set_row(0, None, bold)
-            _write_row(sheet, 0, map(str, frame.columns))
-            for number, row in enumerate(_plain_rows(frame), 1):
+            _write_row(sheet, 0, map(str, first.columns))
+            rows = chain.from_iterable(map(_plain_rows, chain([first], frames)))
+            for number, row in enumerate(rows, 1):
                 _write_row(sheet, number, row)
 
 
