@@ -66,6 +66,7 @@ def test_memory_and_limits_do_not_depend_on_the_size_of_the_file(saved, monkeypa
         assert len(held) == rows / 1000
         return most + max(held) - held[0]
 
+    peak(1000)  # The detector loads its models once.
     assert peak(60_000) < 1.5 * peak(20_000)
 
 
