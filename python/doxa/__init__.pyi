@@ -20,6 +20,7 @@ from .sentiment import induce_lexicon as induce_lexicon
 from .sentiment import polarity_rank as polarity_rank
 from .store import load as load
 from .store import save as save
+from .tables import read_batches as read_batches
 from .tables import read_table as read_table
 from .text.lexicon import Lexicon as Lexicon
 from .text.tokenizer import Tokenizer as Tokenizer

@@ -103,3 +103,11 @@ def test_a_command_keeps_to_the_text_column_of_its_first_batch(saved, capsys):
     batches = Reading().batches(path, 2)
     assert [b.texts for b in batches] == [["the lid is loose", "boils very fast"], [""]]
     assert "Read 3 rows" in capsys.readouterr().err
+
+
+def test_long_rows_make_shorter_batches(saved, monkeypatch):
+    monkeypatch.setattr(grid, "BATCH_BYTES", 10_000)
+    path = saved("review\n" + f"{'so fine ' * 120}\n" * 95 + f"{'very long ' * 2000}\n" * 3)
+    batches = list(read_batches(path))
+    assert max(len(batch.frame) for batch in batches) <= 10
+    assert cells(batches) == cells([as_table(path)])

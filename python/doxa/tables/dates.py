@@ -44,6 +44,8 @@ class Dates(NamedTuple):
 
     days: Days
     guess: str = ""
+    #: The order that was taken, if any date needed one.
+    order: str | None = None
 
 
 def parse_dates(column: pd.Series, order: str | None = None) -> Dates:
@@ -74,8 +76,8 @@ def parse_dates(column: pd.Series, order: str | None = None) -> Dates:
     }
     guess = ""
     if unsure:
-        days[list(unsure)], guess = _parse_ambiguous(list(unsure.values()), order)
-    return Dates(days[codes], guess)
+        days[list(unsure)], guess, order = _parse_ambiguous(list(unsure.values()), order)
+    return Dates(days[codes], guess, order)
 
 
 def _normalize(cell: str) -> str:
@@ -106,7 +108,7 @@ def _parse_plain(cell: str) -> datetime.date | None:
     return None
 
 
-def _parse_ambiguous(cells: list[re.Match[str]], order: str | None) -> tuple[Days, str]:
+def _parse_ambiguous(cells: list[re.Match[str]], order: str | None) -> Dates:
     """Read dates like 01/02/2024 in the order that makes the most of them real days."""
     readings = {}
     for candidate in [order] if order else ORDERS:
@@ -125,11 +127,12 @@ def _parse_ambiguous(cells: list[re.Match[str]], order: str | None) -> tuple[Day
     best, *others = possible
     rivals = [o for o in others if not np.array_equal(readings[o], readings[best], equal_nan=True)]
     if not rivals:
-        return readings[best], ""
-    return readings[best], (
+        return Dates(readings[best], "", best)
+    guess = (
         f"Dates such as {cells[0][0]} were read {ORDERS[best]}, but could be {ORDERS[rivals[0]]}; "
         f"use --date-order {rivals[0]} if they are."
     )
+    return Dates(readings[best], guess, best)
 
 
 def _count_years(days: Days) -> int:

@@ -18,7 +18,7 @@ from doxa.tables.header import (
     names_text,
 )
 from doxa.tables.mend import SAMPLE_LINES, Dialect, RowReader, sample_rows
-from doxa.tables.table import counted
+from doxa.tables.table import EmptyTableError, counted
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
 # The csv module needs a delimiter even for one column. No text holds this one.
@@ -43,7 +43,7 @@ def read_delimited(
     if head and (for_excel := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
         delimiter, head = delimiter or for_excel[1], head[1:]
     if len(head) < SAMPLE_LINES and all(map(str.isspace, head)):
-        raise InputError(f"{name} is empty")
+        raise EmptyTableError(f"{name} is empty")
     is_table = suffix in TABLE_SUFFIXES or bool(header)
     delimiter = _check_delimiter(delimiter) if delimiter else _find_delimiter(head, is_table)
     if delimiter == NO_DELIMITER and not is_table and not _has_text_header(head):

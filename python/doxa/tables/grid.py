@@ -16,6 +16,8 @@ from doxa.tables.table import counted
 
 SAMPLE_ROWS = 200
 PIECE_CELLS = 20_000
+#: About the most that a batch holds. Analyzing it takes some tens of times as much memory.
+BATCH_BYTES = 4_000_000
 # Numbers that lose nothing as numbers, unlike 007, 1.10 or an order code of 18 digits.
 _WHOLE = r"^(0|-?[1-9][0-9]{0,14})$"
 _DECIMAL = r"^-?(0|[1-9][0-9]{0,8})(\.(0|[0-9]{0,5}[1-9]))?$"
@@ -79,15 +81,20 @@ def pack_rows(names: Row, rows: Iterable[Row], subject: str) -> Iterator[Piece]:
 
 
 def gather(pieces: Iterable[Piece], rows: int | None, subject: str) -> Iterator[list[Piece]]:
-    """Gather pieces into batches of so many rows, or into a single one."""
+    """Gather pieces into batches of so many rows, or fewer if they are long, or into one."""
     batch: list[Piece] = []
-    height, is_first = 0, True
+    height, size, is_first = 0, 0, True
     for piece in pieces:
-        while rows and height + len(piece.damaged) >= rows:
-            yield [*batch, piece.cut(slice(rows - height))]
-            batch, piece, height, is_first = [], piece.cut(slice(rows - height, None)), 0, False
+        row_size = sum(column.nbytes for column in piece.columns) // max(len(piece.damaged), 1) + 1
+        while rows:
+            room = min(rows - height, max((BATCH_BYTES - size) // row_size, 1))
+            if room > len(piece.damaged):
+                break
+            yield [*batch, piece.cut(slice(room))]
+            batch, piece, height, size, is_first = [], piece.cut(slice(room, None)), 0, 0, False
         batch.append(piece)
         height += len(piece.damaged)
+        size += row_size * len(piece.damaged)
         limits.ROWS.check(height, subject)
         limits.CELLS.check(height * len(piece.names), subject)
     if height or is_first:

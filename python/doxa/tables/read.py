@@ -27,7 +27,7 @@ from doxa.tables.grid import Piece, build_frame, distinct_names, from_arrow, gat
 from doxa.tables.parquet import PARQUET_MAGIC, read_parquet
 from doxa.tables.records import read_json, read_json_lines
 from doxa.tables.source import Source, read_source, stream_source
-from doxa.tables.table import Table, counted
+from doxa.tables.table import EmptyTableError, Table, counted
 from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook
 
 # A path, a pandas or polars frame, a Table, or a list or column of texts.
@@ -113,11 +113,11 @@ def read_batches(
     sheet: str | int | None = None,
     header: int | None = None,
 ) -> Iterator[Table]:
-    """Read a file of any size as :func:`read_table` does, so many rows at a time.
+    """Read a file of any size as :func:`read_table` does, at most so many rows at a time.
 
-    The encoding is detected from the first megabytes. Each batch's columns are typed by
-    themselves, and a column that no earlier row filled may first appear in a later one. The
-    batches share one list of notes, which is complete after the last.
+    A batch holds a few megabytes at most, and the encoding is detected from the first few. Each
+    batch's columns are typed by themselves, and a column that no earlier row filled may first
+    appear in a later one. The batches share one list of notes, which is complete after the last.
     """
     options = _Options(encoding, delimiter, sheet, header)
     return _read_path(path, options, check_integer("rows", rows))
@@ -126,7 +126,9 @@ def read_batches(
 def _refuse_empty(table: Table) -> None:
     if table.frame.empty:
         has_header = len(table.frame.columns) and list(table.frame.columns) != ["text"]
-        raise InputError(f"{table.name} {'has a header but no rows' if has_header else 'is empty'}")
+        raise EmptyTableError(
+            f"{table.name} {'has a header but no rows' if has_header else 'is empty'}"
+        )
 
 
 def _to_frame(source: TableLike) -> pd.DataFrame:

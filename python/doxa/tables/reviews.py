@@ -51,6 +51,7 @@ class Reviews:
     ratings: Floats | None = None
     scale: Scale = Scale(1, 5)  # noqa: RUF009 (a tuple, so it is safe to share)
     dates: Days | None = None
+    date_order: str | None = None
     groups: list[str] | None = None
 
     @property
@@ -106,10 +107,31 @@ def read_reviews(
     if "date" in choices:
         _add_dates(reviews, date_order)
     if "group" in choices:
-        shared: dict[str, str] = {}
-        groups = table.strings(choices["group"].column)
-        reviews.groups = [shared.setdefault(name, name.strip()) for name in groups]
+        reviews.groups = _groups(table, choices["group"].column)
     return reviews
+
+
+def read_alike(
+    table: Table, choices: dict[str, Choice], scale: Scale, date_order: str | None
+) -> Reviews:
+    """More rows of a table, by what ``read_reviews`` decided for others. Any part may be empty."""
+    names = {role: choice.column for role, choice in choices.items() if choice.column is not None}
+    reviews = Reviews(table, table.strings(names["text"]), choices, scale=scale)
+    limits.TEXT.check(max(map(len, reviews.texts)), f"a row of {table.name}")
+    if "title" in names:
+        reviews.titles = table.strings(names["title"])
+    if "rating" in names:
+        reviews.ratings = parse_ratings(_sound_cells(table, names["rating"]), scale).values
+    if "date" in names:
+        reviews.dates = parse_dates(_sound_cells(table, names["date"]), date_order).days
+    if "group" in names:
+        reviews.groups = _groups(table, names["group"])
+    return reviews
+
+
+def _groups(table: Table, column: Hashable) -> list[str]:
+    shared: dict[str, str] = {}
+    return [shared.setdefault(name, name.strip()) for name in table.strings(column)]
 
 
 def _choose(table: Table, wanted: dict[str, Wanted]) -> dict[str, Choice]:
@@ -178,12 +200,12 @@ def _add_ratings(reviews: Reviews, scale: Scale | None, *, named: bool) -> None:
 def _add_dates(reviews: Reviews, order: str | None) -> None:
     name, sentence = reviews.choices["date"]
     cells = _sound_cells(reviews.table, name)
-    days, guess = parse_dates(cells, order)
+    days, guess, order = parse_dates(cells, order)
     if np.isnat(days).all():
         raise InputError(f"the column {name!r} holds no dates; see --date and --date-order")
     sentence = f"{sentence} {guess}".strip() + _count_unread(cells, np.isnat(days))
     reviews.choices["date"] = Choice(name, sentence)
-    reviews.dates = days
+    reviews.dates, reviews.date_order = days, order
 
 
 def _sound_cells(table: Table, name: Hashable) -> pd.Series:

@@ -16,6 +16,10 @@ from doxa.tables.names import name_key
 MAX_LISTED = 20
 
 
+class EmptyTableError(InputError):
+    """A file or frame has no rows."""
+
+
 @dataclass
 class Table:
     """Every row of the input, in order, with sentences that say how it was read."""
