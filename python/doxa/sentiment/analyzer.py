@@ -16,8 +16,16 @@ from doxa._base.run import Run, running
 from doxa.sentiment.adaptation import Adaptation, adapt
 from doxa.sentiment.evidence import Evidence
 from doxa.sentiment.induction.graphs import Graphs
+from doxa.sentiment.induction.links import Occurrences
 from doxa.sentiment.induction.propagation import propagate
-from doxa.sentiment.induction.words import ENOUGH_USES, Words, by_language, join, sample_rows
+from doxa.sentiment.induction.words import (
+    ENOUGH_USES,
+    Words,
+    by_language,
+    join,
+    sample_rows,
+    term_counts,
+)
 from doxa.sentiment.labels import LABELS, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import Reading
@@ -161,7 +169,8 @@ def _induce(reading: Reading, reader: Reader, run: Run) -> Lexicon:
     rows = sample_rows(reading.tokens, _MOST_GRAPH_TOKENS)
     if len(rows) < len(reading.tokens):
         reading = reader.read(reading.tokens.take(rows))
-    words = Words(reading, reader.scores, ENOUGH_USES)
+    words = Words(term_counts(reading.tokens), reader.scores, ENOUGH_USES)
     if not any(reader.scores.get(term) for term in words.terms):
         return Lexicon({})
-    return propagate(words, Graphs(words, [], run).combine(_GRAPHS), reader.scores, 0, run.threads)
+    graphs = Graphs(words, Occurrences(words, reading).count_links(run))
+    return propagate(graphs, _GRAPHS, reader.scores, 0, run.threads)

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from doxa._base.arrays import Bounds, Floats, Mask, Matrix
+from doxa.sentiment.induction.links import Occurrences
 from doxa.sentiment.induction.pulls import strongest_pulls
 from doxa.sentiment.induction.spelling import opposite
-from doxa.sentiment.induction.words import Words
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 from doxa.text.tags import ADJECTIVES, has_tag, tag_tokens
 
@@ -18,12 +18,12 @@ _STARTS = 10
 _LEAST_GAIN = 1e-12
 
 
-def cluster_adjectives(words: Words, seeds: Mapping[str, float], seed: int) -> Lexicon:
+def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int) -> Lexicon:
     """Split conjoined adjectives in two. Seeds say which side is positive, or else frequency does.
 
     A word's score grows with how firmly its links hold it on its side.
     """
-    nodes, likeness = _link_adjectives(words, seeds)
+    words, (nodes, likeness) = uses.words, _link_adjectives(uses, seeds)
     if len(nodes) == 0:
         return Lexicon({})
     terms, counts = [words.terms[node] for node in nodes.tolist()], words.counts[nodes]
@@ -101,14 +101,15 @@ def _descend(likeness: Matrix, groups: Bounds) -> Mask:
         groups[word] = others[word]
 
 
-def _link_adjectives(words: Words, seeds: Mapping[str, float]) -> tuple[Bounds, Matrix]:
+def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bounds, Matrix]:
     """The words that are linked to another, and the likeness of each pair of them."""
-    is_adjective = has_tag(tag_tokens(words.tokens)[words.positions], ADJECTIVES)
-    is_adjective |= np.array([term in seeds for term in words.terms], dtype=np.bool_)[words.nodes]
-    lefts, differ = words.conjoined()
+    words = uses.words
+    is_adjective = has_tag(tag_tokens(uses.tokens)[uses.positions], ADJECTIVES)
+    is_adjective |= np.array([term in seeds for term in words.terms], dtype=np.bool_)[uses.nodes]
+    lefts, differ = uses.conjoined()
     is_pair = is_adjective[lefts] & is_adjective[lefts + 1]
-    pairs = np.column_stack([words.nodes[lefts], words.nodes[lefts + 1], differ])[is_pair].tolist()
-    adjectives = {words.terms[node]: node for node in np.unique(words.nodes[is_adjective]).tolist()}
+    pairs = np.column_stack([uses.nodes[lefts], uses.nodes[lefts + 1], differ])[is_pair].tolist()
+    adjectives = {words.terms[node]: node for node in np.unique(uses.nodes[is_adjective]).tolist()}
     for term, node in adjectives.items():
         if base := opposite(term, adjectives):
             pairs.append([node, adjectives[base], 1])

@@ -1,7 +1,6 @@
 """Signed graphs over a corpus's words. Each is exactly symmetric, which the solver rewards."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,9 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from doxa._base.arrays import Csr, Matrix, Ragged
-from doxa._base.run import Run
-from doxa._core import sentiment
+from doxa._base.arrays import Matrix
 from doxa.sentiment.induction.dependency import linked_words
+from doxa.sentiment.induction.links import Links
 from doxa.sentiment.induction.spelling import word_parts
 from doxa.sentiment.induction.words import Words
 from doxa.text.parses import Parse
@@ -27,10 +25,6 @@ WEIGHTS = {
     "dependency": 1,
 }
 
-#: What two content words count for at each distance.
-_WINDOW = (5, 5, 5, 1, 1, 1, 1, 1, 1, 1, 1, 1)
-#: A larger corpus gets a narrower window, which bounds the graph's memory.
-_MOST_PAIRS = 15_000_000
 _DIMENSIONS = 100
 #: Opposites fill the same slots, so slots count for less than company.
 _SLOT_WEIGHT = 0.6
@@ -44,12 +38,15 @@ _LARGEST_FAMILY = 300
 class Graphs:
     """Builds the graphs of some words."""
 
-    def __init__(self, words: Words, parses: Sequence[Parse], run: Run) -> None:
-        self._words, self._parses, self._run = words, parses, run
+    def __init__(self, words: Words, links: Links, parses: Sequence[Parse] = ()) -> None:
+        self.words, self._parses = words, parses
+        self.cooccurrence, self.conjunction = links.cooccurrence, links.conjunction
+        #: A unit vector for each word, of the slots that it fills.
+        self.slots = csr_array(normalize(links.contexts.sqrt()))
 
     def combine(self, names: Collection[str]) -> Matrix:
         """The weighted sum of some graphs, each first scaled so that hubs do not dominate."""
-        total: Matrix = csr_array((len(self._words),) * 2)
+        total: Matrix = csr_array((len(self.words),) * 2)
         for name in sorted(names):
             graph = getattr(self, name)
             degrees = abs(graph).sum(axis=1)
@@ -57,26 +54,6 @@ class Graphs:
             weights = graph.data * (_by_entry(graph, scales) * scales[graph.indices])
             total = total + csr_array((weights, graph.indices, graph.indptr), shape=graph.shape)
         return total
-
-    @cached_property
-    def cooccurrence(self) -> Matrix:
-        """Words near each other agree, unless a negation or a "but" divides them."""
-        words = self._words
-        rows = Ragged(np.searchsorted(words.positions, words.tokens.bounds), words.nodes)
-        flipped = words.negated ^ (words.contrasts_before % 2 == 1)
-        window = _WINDOW[: max(2, _MOST_PAIRS // max(len(flipped), 1))]
-        bounds, columns, counts = sentiment.count_pairs(
-            rows, flipped, len(words), window, self._run
-        )
-        return Csr(Ragged(bounds, columns), counts, len(words)).to_scipy()
-
-    @property
-    def conjunction(self) -> Matrix:
-        """Words joined by "and" agree, and words joined by "but" differ."""
-        lefts, differ = self._words.conjoined()
-        return self._words.undirected(
-            self._words.nodes[lefts], self._words.nodes[lefts + 1], 1 - 2 * differ
-        )
 
     @property
     def neighbours(self) -> Matrix:
@@ -86,13 +63,13 @@ class Graphs:
         chance = _by_entry(company, totals) * totals[company.indices] / max(totals.sum(), 1)
         company.data = np.log(np.maximum(np.abs(company.data) / chance, 1)) * np.sign(company.data)
         company.eliminate_zeros()
-        slots = _SLOT_WEIGHT * _embed(self._words.contexts)
+        slots = _SLOT_WEIGHT * _embed(self.slots)
         return self._nearest(normalize(np.hstack([_embed(company), slots])))
 
     @property
     def spelling(self) -> Matrix:
         """Words that share a stem or a Chinese character agree, unless an affix negates one."""
-        words = self._words
+        words = self.words
         parts: dict[str, int] = {}
         cells = [
             (node, parts.setdefault(part, len(parts)), sign)
@@ -106,19 +83,19 @@ class Graphs:
         families = csr_array((weights, (nodes, columns)), shape=(len(words), len(parts)))
         families.eliminate_zeros()
         kin = (families @ families.T).tocoo()
-        return self._words.undirected(kin.row, kin.col, kin.data)
+        return self.words.undirected(kin.row, kin.col, kin.data)
 
     @property
     def dependency(self) -> Matrix:
         """Words agree with their ancestors and siblings in a dependency tree."""
-        index = self._words.index
+        index = self.words.index
         pairs = [
             (index[first], index[second], 1)
             for parse in self._parses
             for first, second in linked_words(parse)
             if first in index and second in index
         ]
-        return self._words.undirected(*np.array(pairs, dtype=np.intp).reshape(-1, 3).T)
+        return self.words.undirected(*np.array(pairs, dtype=np.intp).reshape(-1, 3).T)
 
     def _nearest(self, vectors: NDArray[np.float32]) -> Matrix:
         landmarks = vectors[:_LANDMARKS].T
@@ -130,7 +107,7 @@ class Graphs:
             found.append(np.argpartition(similarity, -count)[:, -count:].copy())
             cosines.append(np.take_along_axis(similarity, found[-1], axis=1).clip(0))
         nodes = np.repeat(np.arange(len(vectors)), count)
-        return self._words.undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
+        return self.words.undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
 
 
 def _embed(matrix: Matrix) -> NDArray[np.float32]:

@@ -13,9 +13,9 @@ from doxa._base.arrays import Bounds, Floats, Mask
 from doxa._base.checks import check_integer
 from doxa._base.errors import InputError
 from doxa.sentiment.evidence import Evidence, Rule
+from doxa.sentiment.induction.seeds import seed_words
 from doxa.sentiment.reader import Texts
 from doxa.sentiment.scorer import SentimentModel
-from doxa.text.lexicon import spell
 from doxa.text.tags import ADVERBS, Tag, has_tag, tag_tokens
 from doxa.text.terms import Kind
 from doxa.text.tokenizer import Tokenizer
@@ -81,13 +81,6 @@ class PhrasePMI(SentimentModel):
         firsts, scores = firsts[scores != 0], scores[scores != 0]
         rules = np.full(len(firsts), Rule.LEARNED, dtype=np.uint16)
         return Evidence(tokens, firsts, firsts + 2, scores, scores, rules)
-
-
-def seed_words(words: Iterable[str]) -> list[str]:
-    """A user's seeds, as the tokenizer would spell them."""
-    if isinstance(words, str) or not isinstance(words, Iterable):
-        raise InputError(f"seeds must be a list of words, got {words!r}")
-    return [spell(word) for word in words]
 
 
 def find_phrases(tokens: Tokens) -> Bounds:

@@ -1,13 +1,13 @@
 """A lexicon from PolarityRank on a word graph."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from doxa._base.arrays import Floats, Mask, Matrix
+from doxa.sentiment.induction.graphs import Graphs
 from doxa.sentiment.induction.pulls import strongest_pulls
-from doxa.sentiment.induction.words import Words
 from doxa.sentiment.rank import polarity_rank
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 
@@ -24,15 +24,20 @@ _MANY_WORDS = 200
 
 
 def propagate(
-    words: Words, graph: Matrix, seeds: Mapping[str, float], reseedings: int, threads: int
+    graphs: Graphs,
+    names: Collection[str],
+    seeds: Mapping[str, float],
+    reseedings: int,
+    threads: int,
 ) -> Lexicon:
     """Score every word that the seeds reach. The seeds keep their own scores.
 
     Twenty seeds touch few words directly, so after each run the clearest opinion words join them.
     """
+    words, graph = graphs.words, graphs.combine(names)
     given = np.array([seeds.get(term, 0) for term in words.terms], dtype=np.float64)
     trust = words.counts / (words.counts + _HALF_TRUST)
-    likeness = _likeness_to_seeds(words, given != 0, trust)
+    likeness = _likeness_to_seeds(graphs.slots, given != 0, trust)
     strengths = first_strengths = _balanced(given * np.sqrt(words.counts))
     for run in range(reseedings + 1):
         lean, flows, reached = _rank(graph, strengths, threads)
@@ -89,9 +94,9 @@ def _extremes(values: Floats) -> Floats:
     return extremes
 
 
-def _likeness_to_seeds(words: Words, is_seed: Mask, trust: Floats) -> Floats:
+def _likeness_to_seeds(slots: Matrix, is_seed: Mask, trust: Floats) -> Floats:
     """How likely each word is to be an opinion rather than a topic, by the words beside it."""
     if is_seed.all():
-        return np.ones(len(words))
-    model = LogisticRegression(C=0.1, class_weight="balanced").fit(words.contexts, is_seed, trust)
-    return np.asarray(model.predict_proba(words.contexts)[:, 1])
+        return np.ones(len(is_seed))
+    model = LogisticRegression(C=0.1, class_weight="balanced").fit(slots, is_seed, trust)
+    return np.asarray(model.predict_proba(slots)[:, 1])

@@ -1,82 +1,56 @@
 """The words of a corpus that may carry an opinion, as the nodes that every graph shares."""
 
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
-from doxa._base.arrays import Bounds, Mask, Matrix
-from doxa.sentiment.cues import Role, builtin_cues, listed
-from doxa.sentiment.rules import Reading
+from doxa._base.arrays import Bounds, Indices, Matrix
+from doxa.sentiment.cues import builtin_cues
 from doxa.text.grammar import function_words
 from doxa.text.lexicon import Lexicon
-from doxa.text.terms import Kind
+from doxa.text.terms import Kind, kinds_of
 from doxa.text.tokens import Tokens
 
-NO_NODE = -1
-_CONTEXT_TERMS = 300
-_TOKENS_PER_REQUIRED_USE = 20_000
 #: Larger corpora ask more uses of a word, up to this many.
 ENOUGH_USES = 5
+_TOKENS_PER_REQUIRED_USE = 20_000
+_MOST_WORDS = 60_000
+_CONTEXT_TERMS = 300
 
 
 class Words:
-    """Content words, numbered from the commonest down, and where they occur.
+    """Content words and seeds, numbered from the commonest down.
 
     Attributes
     ----------
     terms, counts, index
         Each node's term and frequency, and each term's node.
-    positions, nodes
-        The tokens that are nodes, and which node each is.
-    negated
-        Whether each of those tokens is negated.
+    context_terms
+        The commonest terms of any kind, which describe the slots that words fill.
     """
 
-    def __init__(self, reading: Reading, seeds: Collection[str], min_count: int = 1) -> None:
-        self.reading, self.tokens = reading, reading.tokens
-        tokens = self.tokens
-        by_size = min(1 + len(tokens.ids) // _TOKENS_PER_REQUIRED_USE, ENOUGH_USES)
+    def __init__(self, counts: Mapping[str, int], seeds: Collection[str], min_count: int = 1):
+        by_size = min(1 + sum(counts.values()) // _TOKENS_PER_REQUIRED_USE, ENOUGH_USES)
         min_count = max(min_count, by_size)
-        self._term_counts = counts = np.bincount(tokens.ids, minlength=len(tokens.terms))
-        is_function = tokens.among(function_words("stop_words") | builtin_cues().keys())
-        is_node = tokens.of_kind(Kind.WORD, Kind.EMOJI) & ~is_function & (counts >= min_count)
-        is_node |= tokens.among(seeds) & (counts > 0)
-        chosen = sorted(np.flatnonzero(is_node).tolist(), key=tokens.terms.__getitem__)
-        ids = np.array(chosen, dtype=np.intp)[np.argsort(-counts[chosen], kind="stable")]
+        ranked = sorted(term for term, uses in counts.items() if uses >= min_count or term in seeds)
+        ranked.sort(key=counts.__getitem__, reverse=True)
+        self.context_terms = ranked[:_CONTEXT_TERMS]
 
-        self.terms = [tokens.terms[term] for term in ids.tolist()]
-        self.counts = counts[ids]
+        is_word = np.isin(kinds_of(ranked), (Kind.WORD, Kind.EMOJI))
+        is_word[_MOST_WORDS:] = False
+        content = set(compress(ranked, is_word.tolist()))
+        content -= function_words("stop_words") | builtin_cues().keys()
+        self.terms = [term for term in ranked if term in content or term in seeds]
+        self.counts = np.array([counts[term] for term in self.terms], dtype=np.intp)
         self.index = {term: node for node, term in enumerate(self.terms)}
-        node_of_term = np.full(len(tokens.terms), NO_NODE, dtype=np.int32)
-        node_of_term[ids] = np.arange(len(ids))
-        self.positions = np.flatnonzero(is_node[tokens.ids])
-        self.nodes = node_of_term[tokens.ids[self.positions]]
-        self.negated = reading.negated[self.positions]
 
     def __len__(self) -> int:
         return len(self.terms)
-
-    @cached_property
-    def contrasts_before(self) -> Bounds:
-        """How many contrast words precede each occurrence."""
-        return np.searchsorted(self.reading.cues(Role.CONTRAST).firsts, self.positions)
-
-    @cached_property
-    def contexts(self) -> Matrix:
-        """A unit vector for each word, of the common tokens found just before and just after it."""
-        ids, size = self.tokens.ids, _CONTEXT_TERMS + 1
-        columns = np.full(len(self.tokens.terms), _CONTEXT_TERMS)
-        common = np.argsort(-self._term_counts, kind="stable")[:_CONTEXT_TERMS]
-        columns[common] = np.arange(len(common))
-        sides = [columns[ids.take(self.positions + step, mode="clip")] for step in (-1, 1)]
-        cells = np.tile(self.nodes, 2), np.concatenate([sides[0], sides[1] + size])
-        counts = csr_array((np.ones(len(cells[0])), cells), shape=(len(self), 2 * size))
-        return csr_array(normalize(counts.sqrt()))
 
     def undirected(self, firsts: NDArray[Any], seconds: NDArray[Any], weights: ArrayLike) -> Matrix:
         """A graph with these edges in both directions. Repeats add up, and loops are dropped."""
@@ -85,25 +59,18 @@ class Words:
         half = csr_array((kept, ends), shape=(len(self), len(self)))
         return half + half.T
 
-    def conjoined(self) -> tuple[Bounds, Mask]:
-        """The occurrences that a conjunction ties to the next, and whether the two should differ.
 
-        "Clean and not noisy" and "clean but noisy" differ. Only cues and endings may intervene.
-        """
-        tokens = self.tokens
-        joins = tokens.among([*listed("conjunctions"), ","])
-        is_filler = joins | tokens.of_kind(Kind.AFFIX) | tokens.among(builtin_cues())
+def term_counts(tokens: Tokens) -> Counter[str]:
+    """How often each term is used."""
+    counts = np.bincount(tokens.ids, minlength=len(tokens.terms))
+    return Counter(dict(compress(zip(tokens.terms, counts.tolist(), strict=True), counts.tolist())))
 
-        def any_between(terms: Mask) -> Mask:
-            marks = np.flatnonzero(terms[tokens.ids])
-            ends = np.searchsorted(marks, self.positions[1:])
-            return ends > np.searchsorted(marks, self.positions[:-1], "right")
 
-        is_contrasted = np.diff(self.contrasts_before) > 0
-        is_pair = (any_between(joins) | is_contrasted) & ~any_between(~is_filler)
-        is_pair &= (np.diff(tokens.rows[self.positions]) == 0) & (np.diff(self.nodes) != 0)
-        lefts = np.flatnonzero(is_pair)
-        return lefts, is_contrasted[lefts] ^ self.negated[lefts] ^ self.negated[lefts + 1]
+def places_in(listing: list[str], tokens: Tokens) -> Indices:
+    """For each term of the tokens, its place in a list, or else the length of the list."""
+    places = np.full(len(tokens.terms) + 1, len(listing), dtype=np.int32)
+    places[[tokens.index.get(term, -1) for term in listing]] = np.arange(len(listing))
+    return places[:-1]
 
 
 def by_language(tokens: Tokens) -> Iterator[tuple[str, Bounds, Tokens]]:
