@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 import doxa
+from doxa._base import run
 from doxa.analysis import batches
 from doxa.analysis.result import TABLES
 from doxa.cli.demo import SAMPLE
@@ -89,6 +90,26 @@ def test_a_saved_analysis_reads_later_reviews_as_it_read_the_first(result, frame
     assert set(later.themes["name"]) == set(result.themes["name"])
     assert later.topics["name"].equals(result.topics["name"])
     assert later.rows.equals(doxa.analyze(frame.tail(60), model=result.model).rows)
+
+
+@pytest.mark.parametrize("texts", [["", "!!!"], ["Отличный чайник"], ["这个水壶漏水"]])
+def test_a_saved_analysis_survives_reviews_unlike_its_own(texts, tmp_path):
+    model = doxa.analyze(["The kettle leaks", "A fine kettle"]).model
+    later = doxa.analyze(texts, model=model)
+    assert later.rows["topic"].isna().all()
+    assert bool(later.warnings) == (later.rows["status"][0] == "ok")
+    assert later.write(tmp_path).exists()
+
+
+def test_a_saved_analysis_runs_with_the_threads_and_silence_of_the_later_call(capsys, monkeypatch):
+    model = doxa.analyze(["The kettle leaks", "A fine kettle"], n_jobs=3, progress=True).model
+    capsys.readouterr()
+    asked = []
+    monkeypatch.setattr(run, "count_threads", lambda n_jobs: asked.append(n_jobs) or 1)
+    doxa.analyze(["It leaks"], model=model, n_jobs=2)
+    assert 2 in asked
+    assert 3 not in asked
+    assert not capsys.readouterr().err
 
 
 def test_a_saved_analysis_holds_no_review(result, frame, tmp_path):

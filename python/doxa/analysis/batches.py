@@ -53,16 +53,16 @@ class BatchReader:
         )
 
     def rest(self) -> Iterator[Batch]:
-        """The rows not read so far."""
+        """The rows not read so far. There is always a batch, if only an empty one."""
         rows = np.flatnonzero(self._is_unread)
         fullness = np.maximum(self._corpus.sizes[rows] / BATCH_BYTES, 1 / BATCH_ROWS)
         cuts = np.flatnonzero(np.diff(np.cumsum(fullness) // 1)) + 1
-        return (self._read(part, False) for part in np.split(rows, cuts) if len(part))
+        return (self._read(part, False) for part in np.split(rows, cuts))
 
     @property
     def share_read(self) -> float:
         """How far through the corpus the batches have got."""
-        return 1 - float(self._is_unread.mean())
+        return 1 - self._is_unread.sum().item() / max(len(self._corpus), 1)
 
     def statuses(self) -> NDArray[np.str_]:
         """Each row's status, once all have been read. The first that applies is taken."""

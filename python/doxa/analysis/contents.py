@@ -76,6 +76,9 @@ def _warnings(reader: BatchReader, model: AnalysisModel, reviews: pd.DataFrame) 
     warnings = []
     if not reader.reads_korean and (korean := int((reviews["language"] == "ko").sum())):
         warnings.append(f"Left out {counted(korean, 'row')}. {INSTALL_HINT}")
+    readable = reviews[reviews["status"] == "ok"]
+    if model.subjects and (readable["topic"] < 0).mean() > 0.5:
+        warnings.append("Most reviews share no word with those that the analysis learned from.")
     if model.themes.unmatched_:
         warnings.append(
             f"The themes file names {listing(model.themes.unmatched_)}, not found here."

@@ -104,15 +104,14 @@ def analyze(
 def _run(corpus: Corpus, model: AnalysisModel | None, settings: Settings) -> Analysis:
     tokenizer = model.tokenizer if model else Tokenizer(settings.language, terms=settings.terms)
     reader = BatchReader(corpus, tokenizer, settings)
+    labels = []
     if model is None:
         model, first = AnalysisModel.learn(reader.sample(), tokenizer, corpus.products, settings)
-    else:
-        first = model.label(reader.sample())
-    labels = [first]
-    with running(
-        "Labelling the rest", progress=settings.progress and reader.share_read < 0.5
-    ) as run:
+        labels.append(first)
+    # Often only duplicates are left, which are not worth a bar.
+    step = "Labelling the rest" if labels else "Labelling reviews"
+    with running(step, progress=settings.progress and reader.share_read < 0.7) as run:
         for batch in reader.rest():
-            labels.append(model.label(batch))
+            labels.append(model.label(batch, settings.n_jobs))
             run.report(reader.share_read)
     return Analysis(corpus, gather(corpus, reader, model, labels), model)

@@ -65,14 +65,15 @@ class AnalysisModel:
             reading = read(tokens)
             themes = ThemeMiner(edits=settings.themes, ignore=products)
             themes.fit(reading, ratings=batch.leanings, scores=judged[0]["score"].to_numpy())
-            aspects = AspectMiner(settings.aspects, ignore=products).fit(reading)
+            aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
+            aspects.fit(reading)
         subjects = Subjects.learn(tokens, settings)
         words = [word for word, _ in sentiment.lexicon_.top(2 * _WORDS_LISTED)]
         model = cls(
             tokenizer, sentiment, themes, aspects, subjects, words, len(tokens), settings.seed
         )
         with running("Labelling reviews", progress=settings.progress):
-            return model, model._label(batch, reading, *judged)
+            return model, model._label(batch, settings.n_jobs, reading, *judged)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -89,15 +90,20 @@ class AnalysisModel:
         parts = vars(self) | {"subjects": self.subjects and vars(self.subjects)}
         save_parts("analysis", parts, path)
 
-    def label(self, batch: Batch) -> Labels:
+    def label(self, batch: Batch, n_jobs: int | None) -> Labels:
         """Label a batch. A review's labels do not depend on the others in it."""
-        return self._label(batch, read(batch.tokens), *_judge(self.sentiment, batch.tokens))
+        return self._label(batch, n_jobs, read(batch.tokens), *_judge(self.sentiment, batch.tokens))
 
     def _label(
-        self, batch: Batch, reading: Reading, reviews: pd.DataFrame, evidence: pd.DataFrame
+        self,
+        batch: Batch,
+        n_jobs: int | None,
+        reading: Reading,
+        reviews: pd.DataFrame,
+        evidence: pd.DataFrame,
     ) -> Labels:
-        if self.subjects is not None:
-            reviews = reviews.join(self.subjects.label(batch.tokens))
+        if self.subjects is not None and len(batch.rows):
+            reviews = reviews.join(self.subjects.label(batch.tokens, n_jobs))
         themes = self.themes.extract(reading, batch.leanings, reviews["score"].to_numpy())
         labels = Labels(
             reviews,
@@ -107,7 +113,12 @@ class AnalysisModel:
             _find_words(self.words, batch.tokens),
         )
         rows = batch.rows.astype(np.int32)
-        return Labels(*(table.assign(row=rows[table["row"]]) for table in labels))
+        return Labels(*(_narrowed(table.assign(row=rows[table["row"]])) for table in labels))
+
+
+def _narrowed(table: pd.DataFrame) -> pd.DataFrame:
+    """A million reviews have tens of millions of spans, all held until the report is written."""
+    return table.astype(dict.fromkeys(table.select_dtypes(np.int64), np.int32))
 
 
 def _judge(sentiment: SentimentAnalyzer, tokens: Tokens) -> tuple[pd.DataFrame, pd.DataFrame]:

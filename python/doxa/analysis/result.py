@@ -82,17 +82,19 @@ class Analysis:
     def passages(self) -> pd.DataFrame:
         """Each clause that complains or praises, with its theme if it fits one."""
         passages = self._located(self._contents.theme_mentions)
-        passages["theme"] = passages["theme"].map(self._contents.themes["name"])
+        passages["theme"] = passages["theme"].map(self._contents.themes["name"]).astype("category")
         return passages[["row", "kind", "theme", "column", "start", "end", "text"]]
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
         """Each mention of an aspect, with its polarity and the opinion word behind that."""
-        mentions = self._contents.aspect_mentions
-        counted = summaries.only_counted(mentions, self._counts)
-        opinions = self._excerpts(counted[["row", "opinion_start", "opinion_end"]])
+        mentions = self._located(self._contents.aspect_mentions)
+        opinions = mentions[["row", "opinion_start", "opinion_end"]]
         columns = ["row", "aspect", "polarity", "score", "column", "start", "end", "text"]
-        return self._located(counted)[columns].assign(opinion=opinions)
+        return mentions[columns].assign(
+            score=mentions["score"].round(3),
+            opinion=summaries.excerpts(opinions, self._corpus.texts),
+        )
 
     @cached_property
     def aspects(self) -> pd.DataFrame:
@@ -183,18 +185,13 @@ class Analysis:
         spans = summaries.only_counted(spans, self._counts).reset_index(drop=True)
         text_starts = self._corpus.text_starts[spans["row"]]
         in_text = spans["start"].to_numpy() >= text_starts
-        columns = np.array([self._corpus.columns.get(role) for role in ("title", "text")], object)
+        columns = pd.Categorical([self._corpus.columns.get(role) for role in ("title", "text")])
         return spans.assign(
-            text=self._excerpts(spans[["row", "start", "end"]]),
-            column=pd.Series(columns[in_text.astype(np.intp)], dtype=object),
+            text=summaries.excerpts(spans[["row", "start", "end"]], self._corpus.texts),
+            column=columns[in_text.astype(np.intp)],
             start=spans["start"] - text_starts * in_text,
             end=spans["end"] - text_starts * in_text,
         )
-
-    def _excerpts(self, spans: pd.DataFrame) -> pd.Series:
-        texts = self._corpus.texts
-        excerpts = [texts[row][start:end] for row, start, end in spans.itertuples(index=False)]
-        return pd.Series(excerpts, dtype=object)
 
 
 def check_destination(folder: PathLike, tables: str, inputs: Iterable[PathLike | None]) -> None:

@@ -1,5 +1,6 @@
 """What whole reviews are about: their topics and their clusters."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
@@ -61,11 +62,16 @@ class Subjects:
         described = describe_clusters(weights, clusters.fit(weights).labels_, names)
         return cls(vectorizer, topics, clusters, [list(cluster.terms) for cluster in described])
 
-    def label(self, tokens: Tokens) -> pd.DataFrame:
+    def label(self, tokens: Tokens, n_jobs: int | None) -> pd.DataFrame:
         """Each text's topic and cluster, or -1 if it has no known word, and how well each fits."""
-        counts = self.vectorizer.transform(_content_words(tokens))
-        weights, has_words = _tfidf(counts, self.vectorizer), np.diff(counts.indptr) > 0
-        shares, nearness = self.topics.transform(counts), 1 - self.clusters.transform(weights)
+        # Threads are for this call to choose, not the run that fitted the models.
+        vectorizer, lda, bisection = (
+            copy(model).set_params(n_jobs=n_jobs, progress=False)
+            for model in (self.vectorizer, self.topics, self.clusters)
+        )
+        counts = vectorizer.transform(_content_words(tokens))
+        weights, has_words = _tfidf(counts, vectorizer), np.diff(counts.indptr) > 0
+        shares, nearness = lda.transform(counts), 1 - bisection.transform(weights)
         topics, clusters = shares.argmax(axis=1), nearness.argmax(axis=1)
         # A large share is not enough for a good quote: it must use the topic's leading words too.
         likeness = shares * (weights @ normalize(self.topics.components_).T)

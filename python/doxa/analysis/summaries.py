@@ -19,19 +19,21 @@ def summarize_themes(
 ) -> pd.DataFrame:
     """Each theme's reviews, their share and ratings, where it concentrates, and a quote."""
     mentions = only_counted(mentions, counts)
-    own_mentions = [mentions[mentions["theme"] == number] for number in range(len(themes))]
-    rows = [own["row"].unique() for own in own_mentions]
+    rows = _split_rows(mentions, "theme", len(themes))
     table = pd.DataFrame({"kind": [t.kind for t in themes], "name": [t.name for t in themes]})
     table = table.join(_sizes(rows, counts))
     if "rating" in counts:
         ratings = counts["rating"]
-        table["rating"] = [ratings[own].mean() for own in rows]
-        table["rating_effect"] = [ratings.mean() - ratings.drop(own).mean() for own in rows]
+        rated = [ratings[own].dropna() for own in rows]
+        sums, sizes = pd.Series([own.sum() for own in rated], dtype=float), list(map(len, rated))
+        table["rating"] = sums / sizes
+        others = (ratings.sum() - sums) / (ratings.count() - np.array(sizes))
+        table["rating_effect"] = (ratings.mean() - others).where(np.isfinite(others))
     if "group" in counts:
         places = [_concentration(counts["group"], own) for own in rows]
         table[["group", "group_share"]] = pd.DataFrame(places, columns=["group", "group_share"])
     return table.assign(
-        quote=pd.Series([_quote(own, texts) for own in own_mentions], dtype=object),
+        quote=_quotes(mentions, texts).reindex(table.index, fill_value=""),
         phrases=pd.Series([theme.phrases for theme in themes], dtype=object),
         rows=_lists(rows),
     )
@@ -39,12 +41,14 @@ def summarize_themes(
 
 def summarize_aspects(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     """The reviews that name each aspect, and those that speak ill, neutrally and well of it."""
-    found = dict(iter(only_counted(mentions, counts).groupby("aspect", observed=True)))
-    rows = [own["row"].unique() for own in found.values()]
-    table = pd.DataFrame({"name": list(found)}).join(_sizes(rows, counts))
+    names, mentions = mentions["aspect"].cat.categories, only_counted(mentions, counts)
+    mentions = mentions[["row", "polarity"]].assign(aspect=mentions["aspect"].cat.codes)
+    rows = _split_rows(mentions, "aspect", len(names))
+    table = pd.DataFrame({"name": names}).join(_sizes(rows, counts))
     for label in SENTIMENTS:
-        table[label] = [own["row"][own["polarity"] == label].nunique() for own in found.values()]
-    return largest_first(table.assign(rows=_lists(rows))).reset_index(drop=True)
+        own = mentions[mentions["polarity"] == label]
+        table[label] = list(map(len, _split_rows(own, "aspect", len(names))))
+    return largest_first(table.assign(rows=_lists(rows))).query("count > 0").reset_index(drop=True)
 
 
 def summarize_groups(contents: Contents, counts: pd.DataFrame) -> pd.DataFrame:
@@ -84,6 +88,18 @@ def only_counted(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     return mentions[mentions["row"].isin(counts.index)]
 
 
+def excerpts(spans: pd.DataFrame, texts: Sequence[str]) -> pd.Series:
+    """The text of each span, whose three columns are its row, start and end."""
+    places = zip(*(column.tolist() for _, column in spans.items()), strict=True)
+    return pd.Series([texts[row][start:end] for row, start, end in places], dtype=object)
+
+
+def _split_rows(mentions: pd.DataFrame, column: str, n_codes: int) -> list[np.ndarray]:
+    """For each code of a column from 0, the distinct rows that mention it, in order."""
+    places, rows = mentions.groupby(column).indices, mentions["row"].to_numpy()
+    return [pd.unique(rows[places.get(code, [])]) for code in range(n_codes)]
+
+
 def largest_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("count", ascending=False, kind="stable")
 
@@ -104,6 +120,7 @@ def _concentration(groups: pd.Series, rows: Any) -> tuple[str | None, float]:
     return (None, np.nan) if best is None else (own.index[best], own.iloc[best] / totals.iloc[best])
 
 
-def _quote(mentions: pd.DataFrame, texts: Sequence[str]) -> str:
-    best = mentions.nlargest(1, "typicality")[["row", "start", "end"]].to_numpy()
-    return "".join(texts[row][start:end] for row, start, end in best)
+def _quotes(mentions: pd.DataFrame, texts: Sequence[str]) -> pd.Series:
+    """The most typical passage of each theme that has any."""
+    best = mentions.groupby("theme")["typicality"].idxmax()
+    return excerpts(mentions.loc[best, ["row", "start", "end"]], texts).set_axis(best.index)
