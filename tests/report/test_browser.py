@@ -65,8 +65,7 @@ def test_every_number_opens_as_many_reviews_as_it_counts(visit, result):
     for label, total, rows in buttons:
         assert total == len(rows) == len(set(rows))
         if count := re.fullmatch(r"(\d+)( reviews?)?", label):
-            # A bubble of the map is labelled with its topic's number.
-            assert int(count[1]) == total or rows == result.topics["rows"][int(count[1])]
+            assert int(count[1]) == total
 
 
 def test_the_page_and_the_tables_agree(visit, result):
@@ -96,7 +95,7 @@ def test_topics_keep_their_numbers_when_shown_by_size(visit, result):
     )
     assert page.locator("#topics h4").all_text_contents() == result.topics["name"][numbers].tolist()
     for label, _, rows in opened(page, ".bubble"):
-        assert rows == result.topics["rows"][int(label)]
+        assert rows == result.topics["rows"][int(label.split()[0])]
 
 
 def test_filters_apply_to_every_figure(visit, result):
@@ -112,6 +111,16 @@ def test_filters_apply_to_every_figure(visit, result):
     assert page.locator(".card .facts .figure").first.text_content() == f"{leading.iloc[0]} reviews"
     page.click("#filtered button")
     assert page.locator(".tile .figure").first.text_content() == str(len(rows))
+
+
+def test_long_group_names_are_shortened_and_stay_apart(visit):
+    names = [
+        f"Apple iPhone 11 (A2223) 128GB 移动联通电信4G手机 {colour} 双卡双待" for colour in "黑白"
+    ]
+    page = visit(doxa.analyze(pd.DataFrame({"text": ["很好", "很差"] * 3, "product": names * 3})))
+    labels = page.locator("#groups tbody th bdi")
+    assert sorted(labels.all_text_contents()) == [f"Apple iPhone 11… {c} 双卡双待" for c in "白黑"]
+    assert {label.get_attribute("title") for label in labels.all()} == set(names)
 
 
 def test_search_finds_and_marks_the_words(visit, result):
@@ -191,8 +200,9 @@ def test_a_small_group_is_greyed_and_never_called_the_worst(visit):
 def test_agreement_is_that_of_the_rows(visit, result):
     rows = result.rows.query("rating != 3")
     agreeing = rows.index[rows["sentiment"] == np.where(rows["rating"] > 3, "pos", "neg")]
-    share, checked = opened(visit(result), "#trust > p:first-of-type button")
+    share, checked, *others = opened(visit(result), "#trust > p:first-of-type button")
     assert (share[2], checked[2]) == (agreeing.tolist(), rows.index.tolist())
+    assert sorted(share[2] + others[0][2] + others[1][2]) == checked[2]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from doxa.report.contents import COUNTED, Contents
+from doxa.report.names import shorten
 from doxa.tables.table import counted
 
 _THEMES_SHOWN = 5
@@ -15,6 +16,11 @@ _HEADINGS = {"complaint": "Top complaints", "praise": "Top praise"}
 def brief(contents: Contents, themes: pd.DataFrame) -> str:
     """The totals, and the largest of ``themes``."""
     paragraphs = ["\n".join([*contents.warnings, *_totals(contents.reviews)])]
+    if "group" in themes:
+        names = contents.reviews["group"].cat.categories.tolist()
+        themes = themes.assign(
+            group=themes["group"].map(dict(zip(names, shorten(names), strict=True)))
+        )
     for kind, heading in _HEADINGS.items():
         own = themes[(themes["kind"] == kind) & (themes["count"] > 0)].head(_THEMES_SHOWN)
         if len(own):

@@ -8,6 +8,7 @@ import pandas as pd
 from doxa.report import rates, texts, topic_map
 from doxa.report.contents import COUNTED, KINDS, SENTIMENTS, VERDICTS, Contents
 from doxa.report.facets import Facets
+from doxa.report.names import shorten
 
 Json = dict[str, Any]
 
@@ -65,8 +66,12 @@ def _columns(contents: Contents) -> Json:
         "cluster": _column(reviews["cluster"], range(len(contents.clusters))),
     }
     if "group" in reviews:
-        columns["group"] = _column(reviews["group"]) | {"name": contents.columns["group"]}
-        columns["groupZ"] = rates.group_z(len(columns["group"]["values"]))
+        group = _column(reviews["group"])
+        columns["group"] = group | {
+            "name": contents.columns["group"],
+            "short": shorten(group["values"]),
+        }
+        columns["groupZ"] = rates.group_z(len(group["values"]))
     if "date" in reviews:
         columns["day"] = _column((reviews["date"] - pd.Timestamp(0).as_unit("s")).dt.days)
     if "rating" in reviews:

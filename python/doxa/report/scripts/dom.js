@@ -22,9 +22,10 @@ export function fill(node, ...children) {
 }
 
 /** A word from the reviews, marked with its language so that it gets the right font. */
-export function term(text) {
+export function term(text, title) {
   const korean = /\p{Script=Hangul}/u.test(text);
-  return el("bdi", { lang: korean ? "ko" : /\p{Script=Han}/u.test(text) ? "zh" : "en" }, text);
+  const lang = korean ? "ko" : /\p{Script=Han}/u.test(text) ? "zh" : "en";
+  return el("bdi", { lang, title }, text);
 }
 
 /** A table that scrolls sideways on a narrow screen. The first cell of a row is its heading. */

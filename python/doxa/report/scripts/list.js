@@ -7,6 +7,13 @@ import { phrase, reviewCount, say, whole } from "./wording.js";
 
 const NEXT_PAGE = 100;
 
+/** Says so if this file lacks the text of some of these reviews. */
+export function sampleNotice(rows) {
+  const count = rows.filter((row) => held.has(row)).length;
+  if (count === rows.length) return null;
+  return say("sample", { held: whole(count), total: reviewCount(rows.length) });
+}
+
 /** `query` holds the search text and sentiment, and outlives the list if the caller keeps it. */
 export function reviewList(
   rows,
@@ -14,7 +21,11 @@ export function reviewList(
 ) {
   const typicality = (row) =>
     Math.max(0, ...focus.flatMap((facet) => passagesOf(facet, row)).map((p) => p.typicality));
-  const listed = rows.filter((row) => held.has(row)).sort((a, b) => typicality(b) - typicality(a));
+  const listed = rows
+    .filter((row) => held.has(row))
+    .map((row) => [typicality(row), row])
+    .sort(([a], [b]) => b - a)
+    .map(([, row]) => row);
   const [found, items] = [el("p.found", { role: "status" }), el("ol.reviews")];
   const more = el("button.more", say("show_more"));
 
@@ -55,11 +66,7 @@ export function reviewList(
   update();
   return el(
     ".review-list",
-    listed.length < rows.length &&
-      el(
-        "p.notice",
-        say("sample", { held: whole(listed.length), total: reviewCount(rows.length) }),
-      ),
+    listed.length < rows.length && el("p.notice", sampleNotice(rows)),
     el(
       ".controls",
       el("input", {

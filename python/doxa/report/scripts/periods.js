@@ -1,10 +1,11 @@
 // Cuts the reviews' dates into days, weeks, months, quarters or years.
 
 import { data, partition, valueAt } from "./data.js";
-import { isSmall } from "./stats.js";
 import { DAY, dateFormat, fullDate, phrase } from "./wording.js";
 
 const MOST_PERIODS = 26;
+// With fewer reviews in a typical period, a chart shows little but its intervals.
+const WELL_FILLED = 50;
 
 const monthOf = (day) => {
   const date = new Date(day * DAY);
@@ -14,6 +15,7 @@ const byMonths = (months, name) => ({
   number: (day) => Math.floor(monthOf(day) / months),
   name: (number) => name(Math.floor((number * months) / 12), (number * months) % 12),
 });
+const yearName = dateFormat({ year: "numeric" });
 const monthName = dateFormat({ year: "numeric", month: "short" });
 
 // Each unit numbers the period that a day is in, and names a number. Day -3 was a Monday.
@@ -24,7 +26,7 @@ const UNITS = {
   quarter: byMonths(3, (year, month) =>
     phrase("quarter", { year: `${year}`, number: `${month / 3 + 1}` }),
   ),
-  year: byMonths(12, (year) => `${year}`),
+  year: byMonths(12, (year) => yearName(Date.UTC(year) / DAY)),
 };
 
 /**
@@ -53,7 +55,7 @@ export function periodsOf(rows) {
     };
     const bases = partition(rows, column);
     chosen = { ...column, unit, bases };
-    if (bases.filter(isSmall).length <= bases.length / 4) break;
+    if (bases.filter((base) => base.length >= WELL_FILLED).length >= bases.length / 2) break;
   }
   return chosen;
 }

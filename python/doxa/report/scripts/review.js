@@ -13,14 +13,15 @@ export const sentimentTag = (label) =>
 
 export const passagesOf = (facet, row) => facets[facet]?.passages.get(row) ?? [];
 
+/** A group's short name, with the whole of it as a tooltip. */
+export const groupLabel = (code) => term(data.group.short[code], data.group.values[code]);
+
 /** Where a review was written about, when, and with how many stars. */
 export function factsOf(row) {
-  const [rating, group, day] = [data.rating, data.group, data.day].map((column) =>
-    valueAt(column, row),
-  );
+  const [rating, day] = [data.rating, data.day].map((column) => valueAt(column, row));
   return [
     rating !== undefined && el("span", `${+rating.toFixed(2)}★`),
-    group !== undefined && term(group),
+    data.group?.codes[row] >= 0 && groupLabel(data.group.codes[row]),
     day !== undefined && el("span", fullDate(day)),
   ];
 }

@@ -2,7 +2,8 @@
 
 import { data, partition, themesIn } from "../data.js";
 import { el, table, tableRow, term } from "../dom.js";
-import { isSmall, ratingOf } from "../stats.js";
+import { groupLabel } from "../review.js";
+import { isSmall, rankGroups, ratingOf } from "../stats.js";
 import {
   figure,
   groupName,
@@ -40,7 +41,8 @@ function heatMap(view, kind) {
         within(selection, name, parts[at][code]),
       );
       // Small groups go last, so that a few reviews cannot put one on top.
-      return { name, rows, any, cells, rank: any.rows.length / rows.length - 2 * isSmall(rows) };
+      const rank = any.rows.length / rows.length - 2 * isSmall(rows);
+      return { code, name, rows, any, cells, rank };
     })
     .filter(({ rows }) => rows.length)
     .sort((a, b) => b.rank - a.rank);
@@ -52,14 +54,18 @@ function heatMap(view, kind) {
       0.01,
     );
   const hasRatings = ratingOf(view.rows);
-  const line = ({ name, rows, any, cells }) => {
-    const heat = (cell) => {
+  const standouts = themes.map(({ rows }) =>
+    rankGroups(rows, view).flatMap(({ group, standsOut }) => (standsOut ? group : [])),
+  );
+  const line = ({ code, name, rows, any, cells }) => {
+    const heat = (cell, theme) => {
       const share = cell.rows.length / rows.length;
       const attributes = {
         title: rateText(cell, rows.length),
-        "--heat": isSmall(rows) ? 0 : share / hottest,
+        "--heat": isSmall(rows) ? 0 : (share / hottest) ** 0.75,
       };
-      return el("td.heat", opener("", cell, attributes, share ? percent(share) : "–"));
+      const style = standouts[theme].includes(code) ? ".standout" : "";
+      return el("td.heat", opener(style, cell, attributes, share ? percent(share) : "–"));
     };
     const own = { title: name, rows };
     const cellsAfterName = [
@@ -68,7 +74,7 @@ function heatMap(view, kind) {
       shareWithInterval(any, rows.length),
       ...cells.map(heat),
     ];
-    return tableRow(isSmall(rows) ? "tr.small" : "tr", term(name), ...cellsAfterName);
+    return tableRow(isSmall(rows) ? "tr.small" : "tr", groupLabel(code), ...cellsAfterName);
   };
   const body = el("tbody");
   const more = showSome(body, groups, line, 15);

@@ -2,6 +2,8 @@
 
 import { data, partition, themesIn, valueAt } from "../data.js";
 import { el, term } from "../dom.js";
+import { sampleNotice } from "../list.js";
+import { groupLabel } from "../review.js";
 import { rankGroups, rate, ratingEffect, ratingOf } from "../stats.js";
 import {
   bySentiment,
@@ -28,7 +30,7 @@ export function overviewSection(view) {
           ),
         ]
       : el("p.notice", say("nothing")),
-    el(".reading", el("p", accounting(view)), columnsTaken()),
+    el(".reading", el("p", accounting(view), " ", sampleNotice(view.rows)), columnsTaken()),
   ];
 }
 
@@ -101,7 +103,7 @@ function groupFinding(view) {
   const own = view.byGroup[worst.group];
   const others = complaining.rows.filter((row) => data.group.codes[row] !== worst.group);
   return say(worst.standsOut ? "finding_group" : "finding_group_unsure", {
-    group: el("strong", term(worst.name)),
+    group: el("strong", groupLabel(worst.group)),
     share: shareFigure(within(complaining, worst.name, worst.rows), own.length),
     elsewhere: shareFigure(
       within(complaining, phrase("elsewhere"), others),

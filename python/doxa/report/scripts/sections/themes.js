@@ -2,6 +2,7 @@
 
 import { data, themesIn } from "../data.js";
 import { el, table, tableRow, term } from "../dom.js";
+import { groupLabel } from "../review.js";
 import { concentration, ratingEffect, ratingOf } from "../stats.js";
 import {
   bar,
@@ -28,17 +29,19 @@ function themesByKind(view) {
 
 export function topSection(view) {
   const kinds = themesByKind(view).filter(({ themes }) => themes.length);
+  const overall = ratingOf(view.rows);
   const column = ({ kind, themes }) => {
     const limit = limitOf(themes, view.rows.length);
-    const cards = themes.slice(0, CARDS).map((theme) => card(theme, view, limit));
+    const cards = themes.slice(0, CARDS).map((theme) => card(theme, view, limit, overall));
     return el(`.${kind}`, el("h3", say(`top_${kind}s`)), el("ol.cards", cards));
   };
   return kinds.length && [el("p.lead", say("top_lead")), el(".columns", kinds.map(column))];
 }
 
-function card(theme, view, limit) {
+function card(theme, view, limit, overall) {
   const [selection, total] = [themeSelection(theme), view.rows.length];
   const place = concentration(theme.rows, view);
+  const effect = effectFigure(selection, overall);
   return el(
     "li.card",
     el(
@@ -51,6 +54,7 @@ function card(theme, view, limit) {
       ".facts",
       figure(selection, reviewCount(theme.rows.length)),
       ratingOf(theme.rows) && el("span", say("rated", { rating: ratingFigure(selection) })),
+      effect && el("span", say("moves_mean", { effect })),
       place && el("span", say("most_in", { group: placeFigure(selection, place) })),
     ),
     typicalQuote(theme),
@@ -59,9 +63,16 @@ function card(theme, view, limit) {
 
 const placeFigure = (selection, place) =>
   figure(within(selection, place.name, place.rows), [
-    term(place.name),
+    groupLabel(place.group),
     ` (${percent(place.share)})`,
   ]);
+
+/** How far a selection's reviews move the mean rating, if that can be said. */
+function effectFigure(selection, overall) {
+  const own = ratingOf(selection.rows);
+  const effect = own && ratingEffect(own, overall);
+  return effect && figure({ ...selection, rows: own.rows }, signed(effect.pull));
+}
 
 export function themesSection(view) {
   const overall = ratingOf(view.rows);
@@ -93,8 +104,6 @@ function themeTable(themes, view, overall) {
   const limit = limitOf(themes, total);
   const line = (theme) => {
     const selection = themeSelection(theme);
-    const own = ratingOf(theme.rows);
-    const effect = own && ratingEffect(own, overall);
     const place = concentration(theme.rows, view);
     return tableRow(
       "tr",
@@ -103,7 +112,7 @@ function themeTable(themes, view, overall) {
       shareWithInterval(selection, total),
       el("td.plot", bar(".bar", selection, total, limit)),
       overall && ratingFigure(selection),
-      overall && (effect ? figure({ ...selection, rows: own.rows }, signed(effect.pull)) : "–"),
+      overall && (effectFigure(selection, overall) ?? "–"),
       data.group && el("td.words", place ? placeFigure(selection, place) : "–"),
     );
   };

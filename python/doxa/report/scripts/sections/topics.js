@@ -6,6 +6,7 @@ import { figure, opener, quote, sentimentBar, sentimentKey, shareFigure } from "
 import { phrase, reviewCount, say } from "../wording.js";
 
 const TERMS_SHOWN = 10;
+const SMALLEST_WITH_A_WORD = 0.12;
 // Sievert and Shirley (2014) found that people read topics best at about this weight.
 const relevance = { weight: 0.6 };
 
@@ -65,13 +66,12 @@ export function topicsSection(view) {
 
 function topicMap(topics) {
   const most = topics[0].selection.rows.length;
-  const bubble = ({ number, x, y, selection }) =>
-    opener(
-      ".bubble",
-      selection,
-      { "--x": x, "--y": y, "--size": data.bubbleSize * Math.sqrt(selection.rows.length / most) },
-      `${number}`,
-    );
+  const bubble = ({ number, terms, x, y, selection }) => {
+    const size = data.bubbleSize * Math.sqrt(selection.rows.length / most);
+    const attributes = { "data-topic": number, "--x": x, "--y": y, "--size": size };
+    const word = size > SMALLEST_WITH_A_WORD && terms.length && term(terms[0]);
+    return opener(".bubble", selection, attributes, `${number}`, " ", word);
+  };
   return el(".map", topics.map(bubble));
 }
 

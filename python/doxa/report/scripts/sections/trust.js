@@ -46,6 +46,9 @@ function agreement(view) {
     rows: [...low.selection.rows, ...high.selection.rows],
   };
   const agreeing = { title: phrase("agreeing"), rows: [...low.neg.rows, ...high.pos.rows] };
+  const undecided = { title: phrase("read_neu"), rows: [...low.neu.rows, ...high.neu.rows] };
+  const opposed = { title: phrase("opposed"), rows: [...low.pos.rows, ...high.neg.rows] };
+  const share = (selection) => shareFigure(selection, checked.rows.length);
   const count = (selection) => figure(selection, reviewCount(selection.rows.length));
   const body = el("tbody", bands.filter(({ selection }) => selection.rows.length).map(line));
   return [
@@ -54,7 +57,9 @@ function agreement(view) {
         "p",
         say("agreement", {
           count: count(checked),
-          share: shareFigure(agreeing, checked.rows.length),
+          share: share(agreeing),
+          undecided: share(undecided),
+          opposed: share(opposed),
         }),
       ),
     table(
