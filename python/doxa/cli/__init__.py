@@ -25,6 +25,18 @@ _COMMANDS = {
 
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
+app = App(
+    name="doxa",
+    help="Opinion mining for English, Chinese and Korean.",
+    version=lambda: version("doxa"),
+    exit_on_error=False,
+    print_error=False,
+    suppress_keyboard_interrupt=False,
+    result_action="return_value",
+)
+for place, (name, summary) in enumerate(_COMMANDS.items()):
+    app.command(f"doxa.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
@@ -32,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A legacy console cannot show every character of the help's examples.
         sys.stdout.reconfigure(errors="replace")
     try:
-        _app()(arguments)
+        app(arguments)
     except CycloptsError as error:
         return _complain(str(error), _MISUSED)
     except DoxaError as error:
@@ -49,21 +61,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _complain("interrupted", _INTERRUPTED)
     return 0
-
-
-def _app() -> App:
-    app = App(
-        name="doxa",
-        help="Opinion mining for English, Chinese and Korean.",
-        version=lambda: version("doxa"),
-        exit_on_error=False,
-        print_error=False,
-        suppress_keyboard_interrupt=False,
-        result_action="return_value",
-    )
-    for place, (name, summary) in enumerate(_COMMANDS.items()):
-        app.command(f"doxa.cli.{name}:{name}", name=name, help=summary, sort_key=place)
-    return app
 
 
 def _complain(message: str, status: int) -> int:

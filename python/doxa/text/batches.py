@@ -16,7 +16,7 @@ from doxa.text.tokens import Tokens
 from doxa.text.user_terms import find_terms
 
 # Characters. Small batches bound the temporary lists, and keep Ctrl-C and progress bars lively.
-_BATCH = 400_000
+_BATCH = 1_000_000
 
 # The row, term, start and end of a token found apart from the others.
 _Found = tuple[int, int, int, int]
