@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
-from doxa._base.arrays import Matrix
+from doxa._base.arrays import Indices, Matrix
 from doxa._base.checks import check_choice, check_integer, check_number, check_texts
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
@@ -185,24 +185,17 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _fit(self, X: Documents) -> Units:
-        ngram_range = self._check_parameters()
+        ngram_range = self._prepare()
         rows = self._rows(X)
         n_zones = len(self.zones or [None])
         n_documents = len(rows) // n_zones
-        df_range = (
-            _documents("min_df", self.min_df, n_documents, ceil),
-            _documents("max_df", self.max_df, n_documents, floor),
-        )
-        # Word lists are read now, so that a fitted model does not depend on their files.
-        self.tokenizer_ = Tokenizer(self.language, terms=self.terms)
-        self.rules_ = self._word_rules()
-        self.phrases_: list[str] = []
+        df_range = self._df_range(n_documents)
         if self.phrases:
             rows = self._tokens(rows)
             self.phrases_ = find_collocations(rows, Run())
         units = self._units(rows)
         with running("Finding terms", self.n_jobs, self.progress) as run:
-            self.columns_, self.document_counts_ = Vocabulary.discover(
+            found = Vocabulary.discover(
                 *units,
                 run,
                 ngram_range=ngram_range,
@@ -210,13 +203,42 @@ class Vectorizer(TransformerMixin, BaseEstimator):
                 max_features=self.max_features,
                 rows_per_document=n_zones,
             )
-        if not len(self.columns_):
+        self._keep(*found, n_documents)
+        return units
+
+    # A corpus in parts is fitted by _prepare, then _survey of each part, then _conclude.
+
+    def _prepare(self) -> tuple[int, int]:
+        ngram_range = self._check_parameters()
+        # Word lists are read now, so that a fitted model does not depend on their files.
+        self.tokenizer_ = Tokenizer(self.language, terms=self.terms)
+        self.rules_ = self._word_rules()
+        self.phrases_: list[str] = []
+        return ngram_range
+
+    def _survey(self, texts: list[str]) -> tuple[Vocabulary, Indices]:
+        ngram_range = self._check_parameters()
+        return Vocabulary.discover(*self._units(self._rows(texts)), Run(), ngram_range=ngram_range)
+
+    def _conclude(self, found: Vocabulary, frequencies: Indices, n_documents: int) -> None:
+        least, most = self._df_range(n_documents)
+        is_kept = (least <= frequencies) & (frequencies <= most)
+        kept = Vocabulary(found.terms, found.ngrams[is_kept])
+        self._keep(*kept.arranged(frequencies[is_kept], self.max_features), n_documents)
+
+    def _df_range(self, n_documents: int) -> tuple[int, int]:
+        return (
+            _documents("min_df", self.min_df, n_documents, ceil),
+            _documents("max_df", self.max_df, n_documents, floor),
+        )
+
+    def _keep(self, columns: Vocabulary, frequencies: Indices, n_documents: int) -> None:
+        if not len(columns):
             raise InputError(
                 f"no terms are left in {n_documents} documents with min_df={self.min_df} and "
                 f"max_df={self.max_df}: the texts may be empty or hold only stop words"
             )
-        self.n_documents_ = n_documents
-        return units
+        self.columns_, self.document_counts_, self.n_documents_ = columns, frequencies, n_documents
 
     def _check_parameters(self) -> tuple[int, int]:
         check_choice("weighting", self.weighting, ("count", "boolean", "tfidf"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
@@ -44,9 +45,26 @@ class Vocabulary:
         ngrams, frequencies = count.discover_ngrams(
             documents, len(terms), ngram_range, df_range, rows_per_document, run
         )
-        table = ngrams.reshape(-1, ngram_range[1])
+        return cls(terms, ngrams.reshape(-1, ngram_range[1])).arranged(frequencies, max_features)
+
+    @classmethod
+    def join(cls, parts: Sequence[tuple[Vocabulary, Indices]]) -> tuple[Self, Indices]:
+        """What :meth:`discover` finds in all of some documents, from what it found in each part."""
+        terms = sorted({term for part, _ in parts for term in part.terms})
+        joined = cls(terms, parts[0][0].ngrams)
+        table = np.concatenate(
+            [np.append(joined.encode(part.terms), np.int32(GAP))[part.ngrams] for part, _ in parts]
+        )
+        order = _lexical_order(table, len(terms))
+        table, frequencies = table[order], np.concatenate([counts for _, counts in parts])[order]
+        firsts = np.flatnonzero(np.diff(table, axis=0, prepend=GAP).any(axis=1))
+        return cls(terms, table[firsts]), np.add.reduceat(frequencies, firsts, dtype=np.int32)
+
+    def arranged(self, frequencies: Indices, max_features: int | None) -> tuple[Self, Indices]:
+        """The columns in alphabetical order, or the most frequent of them, with no unused term."""
+        terms, table = self.terms, self.ngrams
         is_used = np.zeros(len(terms) + 1, dtype=np.bool_)
-        is_used[ngrams] = True
+        is_used[table] = True
         used = sorted(np.flatnonzero(is_used[:GAP]).tolist(), key=terms.__getitem__)
         ranks = np.full(len(terms) + 1, GAP, dtype=np.int32)
         ranks[used] = np.arange(len(used))
@@ -54,7 +72,7 @@ class Vocabulary:
         order = _lexical_order(table, len(used))
         if max_features is not None:
             order = order[np.sort(np.argsort(-frequencies[order], kind="stable")[:max_features])]
-        return cls([terms[term] for term in used], table[order]), frequencies[order]
+        return type(self)([terms[term] for term in used], table[order]), frequencies[order]
 
     def __len__(self) -> int:
         return len(self.ngrams)

@@ -41,6 +41,8 @@ class Sampler:
 
     def __init__(self, counts: Csr, plan: Plan, alpha: Floats, eta: float, run: Run) -> None:
         self.plan, self.alpha, self.eta, self.sweeps = plan, alpha, eta, plan.sweeps
+        #: The likelihood after each sweep at which training looked at it.
+        self.history: dict[int, float] = {}
         self._n_words = counts.n_columns
         self._report, self._run = run.report, Run(run.threads)
         self.chain = _core.topics.Chain(counts, plan, self._run)
@@ -55,20 +57,16 @@ class Sampler:
     def train(self, n_iter: int, tol: float, optimize_priors: bool) -> Floats:
         """Sweep until done. Returns rows of a sweep's number and the likelihood after it."""
         first, last = self.sweeps, self.sweeps + n_iter
-        history: dict[int, float] = {}
-        while self.sweeps < last:
+        while self.sweeps < last and not self._has_settled(tol):
             self.sweep(min(INTERVAL - self.sweeps % INTERVAL, last - self.sweeps))
             is_due = self.sweeps > WINDOW and self.sweeps % INTERVAL == 0
-            history[self.sweeps] = now = self.assess(update_priors=optimize_priors and is_due)
+            self.history[self.sweeps] = self.assess(update_priors=optimize_priors and is_due)
             self._report((self.sweeps - first) / n_iter)
-            if tol and now - history.get(self.sweeps - WINDOW, -np.inf) < tol * abs(now):
-                break
-        return np.array(list(history.items()))
+        return np.array(list(self.history.items()))
 
     def assess(self, *, update_priors: bool = False) -> float:
         """ln p(w, z) per token, after one update of the priors if asked."""
-        documents, words = (_tally(*parts) for parts in self.chain.histograms(self._run))
-        totals = Tally.of(self.chain.totals())
+        documents, words, totals = self.tallies()
         if (background := self.plan.background) is not None:
             words = words.without(Tally.of(background.values))
             totals = totals.without(Tally.of(background.to_scipy().sum(axis=0)))
@@ -79,6 +77,11 @@ class Sampler:
         of_words = log_evidence(words, totals, self.eta, self.eta * self._n_words)
         return (of_topics + of_words) / float(self._lengths.counts @ self._lengths.frequencies)
 
+    def tallies(self) -> tuple[Tally, Tally, Tally]:
+        """The counts by document and topic, by word and topic, and by topic."""
+        documents, words = (_tally(*parts) for parts in self.chain.histograms(self._run))
+        return documents, words, Tally.of(self.chain.totals())
+
     def word_counts(self) -> csr_array:
         """Tokens by word and topic, the background included."""
         return self._matrix(*self.chain.word_counts())
@@ -86,6 +89,10 @@ class Sampler:
     def document_counts(self) -> csr_array:
         """Tokens by document and topic."""
         return self._matrix(*self.chain.document_counts())
+
+    def _has_settled(self, tol: float) -> bool:
+        now, before = (self.history.get(self.sweeps - ago, np.nan) for ago in (0, WINDOW))
+        return bool(tol) and now - before < tol * abs(now)
 
     def _open_alpha(self) -> Floats | float:
         """Alpha summed over all topics, or over those open to each document."""
