@@ -1,9 +1,34 @@
 from collections.abc import Sequence
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
 
 from doxa._base.arrays import Bounds, Floats, Indices, Mask, Ragged
 from doxa._base.run import Run
 
-__all__ = ["count_pairs"]
+__all__ = ["Rulebook", "count_pairs"]
+
+_Entry = tuple[float, int, bool, float]
+_Term = tuple[str, int, _Entry | None]
+_Hits = tuple[Bounds, Bounds, Floats, Floats, NDArray[np.uint16], NDArray[np.uint8], Mask]
+
+@final
+class Rulebook:
+    def __new__(
+        cls,
+        entries: Sequence[tuple[str, _Entry]],
+        grammar: tuple[list[str], ...],
+        settings: tuple[float, ...],
+    ) -> Self: ...
+    def read(
+        self,
+        rows: Ragged,
+        terms: Sequence[_Term],
+        breaks: Bounds,
+        trees: tuple[NDArray[np.uint16], Indices] | None,
+    ) -> tuple[_Hits, Mask]: ...
+    def values(self, tokens: Sequence[_Term]) -> list[float]: ...
 
 def count_pairs(
     rows: Ragged, flipped: Mask, n_words: int, weights: Sequence[int], run: Run

@@ -11,7 +11,6 @@ from sklearn.linear_model import LogisticRegression
 from doxa._base.arrays import Bounds, Floats, Mask
 from doxa._base.run import Run
 from doxa.sentiment.evidence import Evidence, Rule
-from doxa.sentiment.matching import positions_within
 from doxa.sentiment.ngrams import NgramLearner, NgramWeights, repeats
 from doxa.sentiment.prevalence import Band, neutral_band, positive_share
 from doxa.sentiment.rules import Reading
@@ -58,7 +57,7 @@ class Adaptation:
             return opinions.with_contributions(votes)
         learned = self.ngrams.contributions(reading)
         # What was learnt of an opinion word's tokens joins that word's item.
-        inner = positions_within(opinions.firsts, opinions.stops)
+        inner = opinions.positions
         owners = np.repeat(np.arange(len(votes)), opinions.stops - opinions.firsts)
         gained = np.bincount(owners, learned[inner] / np.bincount(inner)[inner], len(votes))
         learned[inner] = 0
@@ -146,7 +145,7 @@ def _settled(reading: Reading, scores: Floats) -> tuple[Mask, Mask]:
 def _votes(reading: Reading) -> Floats:
     """Contributions scaled so that a text's sum is like a t-statistic: how surely it leans."""
     opinions = reading.evidence
-    keys = 2 * reading.opinions.entries.astype(np.intp) + (opinions.contributions > 0)
+    keys = 2 * reading.tokens.ids[opinions.stops - 1] + (opinions.contributions > 0)
     counts = repeats(opinions.bounds, keys)
     # A word said four times counts twice, and a text repeated whole leans no further.
     shares = opinions.contributions / np.sqrt(counts)
@@ -156,13 +155,13 @@ def _votes(reading: Reading) -> Floats:
 
 def _weighted_votes(reading: Reading, weight: float, familiar: list[str]) -> Floats:
     tokens = reading.tokens
-    is_familiar = tokens.among(familiar)[tokens.ids[reading.opinions.stops - 1]]
+    is_familiar = tokens.among(familiar)[tokens.ids[reading.evidence.stops - 1]]
     return _votes(reading) * np.where(is_familiar, weight, max(weight, _UNFAMILIAR_WEIGHT))
 
 
 def _familiar_terms(reading: Reading, fixed: Collection[str]) -> list[str]:
     tokens = reading.tokens
-    uses = np.bincount(tokens.ids[reading.opinions.stops - 1], minlength=len(tokens.terms))
+    uses = np.bincount(tokens.ids[reading.evidence.stops - 1], minlength=len(tokens.terms))
     common = np.flatnonzero((uses >= _FAMILIAR_USES) & ~tokens.among(fixed))
     return sorted(tokens.terms[term] for term in common.tolist())
 

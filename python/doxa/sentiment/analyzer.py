@@ -26,7 +26,7 @@ from doxa.sentiment.induction.words import (
     sample_rows,
     term_counts,
 )
-from doxa.sentiment.labels import LABELS, read_labels
+from doxa.sentiment.labels import LABELS, labels_of, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import Reading
 from doxa.sentiment.scorer import SentimentModel
@@ -155,7 +155,7 @@ class SentimentAnalyzer(SentimentModel):
             parts.append((rows, model.evidence(reading)))
             raw[rows] = parts[-1][1].totals().round(9)
             is_neutral[rows] = model.is_neutral(reading, raw[rows])
-        labels = LABELS[np.where(is_neutral, 0, np.sign(raw)).astype(np.intp) + 1]
+        labels = labels_of(raw * ~is_neutral)
         return Judgement(labels, np.tanh(raw / _SCORE_UNIT), Evidence.interleave(tokens, parts))
 
     def _tokenize(self, texts: Texts) -> Tokens:

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from doxa.text.clauses import CLAUSE_ENDS, SENTENCE_ENDS
 from doxa.text.grammar import LANGUAGES, function_words
 
 _TRAILING_REACH = 2
@@ -24,6 +25,7 @@ class Role(IntEnum):
     CONCESSION = 6
     HYPOTHETICAL = 7
     WISH = 8
+    UTMOST = 9
 
 
 class Cue(NamedTuple):
@@ -32,6 +34,19 @@ class Cue(NamedTuple):
     trailing: bool = False
     #: For an intensifier, the share it adds. For others, the content words they can reach.
     amount: float = 0.0
+
+
+class Grammar(NamedTuple):
+    """The function words that bound the scopes of cues."""
+
+    stop_words: list[str]
+    sentence_ends: list[str]
+    clause_ends: list[str]
+    clause_openers: list[str]
+    abbreviations: list[str]
+    barriers: list[str]
+    conjunctions: list[str]
+    impossible: list[str]
 
 
 @cache
@@ -51,6 +66,19 @@ def listed(key: str, *languages: str) -> list[str]:
 
 def negator(language: str) -> Cue:
     return Cue(Role.NEGATORS, False, _rules(language)["negation_reach"])
+
+
+def builtin_grammar() -> Grammar:
+    return Grammar(
+        [*function_words("stop_words")],
+        [*SENTENCE_ENDS],
+        [*CLAUSE_ENDS, *function_words("clause_closers")],
+        [*function_words("clause_openers")],
+        [*function_words("abbreviations")],
+        listed("barriers"),
+        listed("conjunctions"),
+        listed("impossible"),
+    )
 
 
 @cache

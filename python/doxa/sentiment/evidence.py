@@ -73,6 +73,12 @@ class Evidence:
         return np.repeat(np.arange(len(self.tokens)), np.diff(self.bounds))
 
     @property
+    def positions(self) -> Bounds:
+        """Every token of every item."""
+        lengths = self.stops - self.firsts
+        return np.arange(lengths.sum()) + np.repeat(self.stops - np.cumsum(lengths), lengths)
+
+    @property
     def starts(self) -> Indices:
         """Where each item starts in its text, as it was typed."""
         return self.tokens.starts[self.firsts]

@@ -4,13 +4,20 @@ from collections.abc import Iterable
 from numbers import Real
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doxa._base.arrays import Floats
 from doxa._base.errors import InputError
 
 LABELS = np.array(["neg", "neu", "pos"])
+_SIGN_EDGES = np.array([0, np.nextafter(0, 1)])
 _NAMES = {"neg": -1, "negative": -1, "neu": 0, "neutral": 0, "pos": 1, "positive": 1, "": np.nan}
 _SCALES = ((-1, 1), (1, 5), (1, 10))
+
+
+def labels_of(scores: Floats) -> NDArray[np.str_]:
+    """For each score "neg", "neu" or "pos", by its sign."""
+    return LABELS[_SIGN_EDGES.searchsorted(scores, "right")]
 
 
 def read_labels(labels: Iterable[object], n_texts: int) -> Floats:

@@ -114,7 +114,7 @@ def repeats(bounds: Bounds, keys: Bounds) -> Floats:
 def _units(reading: Reading) -> tuple[Ragged, list[str]]:
     """The tokens, with each negated content word as a term of its own."""
     tokens = reading.tokens
-    negated = np.flatnonzero(reading.negated & reading.scopes.is_content)
+    negated = np.flatnonzero(reading.negated)
     plain, numbers = np.unique(tokens.ids[negated], return_inverse=True)
     ids = tokens.ids.copy()
     ids[negated] = len(tokens.terms) + numbers

@@ -1,52 +1,99 @@
-"""A lexicon and the rules, compiled once and ready to read tokens."""
+"""A lexicon and the rules, compiled once and ready to read texts."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
+
+import numpy as np
+from numpy.typing import NDArray
 
 from doxa._base.errors import InputError
-from doxa.sentiment.cues import builtin_cues, negator
-from doxa.sentiment.matching import Matcher
-from doxa.sentiment.rules import Reading, Settings
-from doxa.sentiment.scopes import Scopes
-from doxa.sentiment.trees import TreeScopes
+from doxa._core import sentiment
+from doxa.sentiment.cues import builtin_cues, builtin_grammar, negator
+from doxa.sentiment.rules import Hits, Reading, Settings
+from doxa.sentiment.trees import scopes_from_trees
+from doxa.sentiment.variants import Entry, Variants
+from doxa.text import patterns
 from doxa.text.ko.morphemes import is_available
 from doxa.text.lexicon import Lexicon, builtin_scores, spell
 from doxa.text.parses import Parse
-from doxa.text.terms import Kind
+from doxa.text.scripts import Script, character_class
+from doxa.text.terms import Kind, kinds_of, normalize
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
 
 Texts = Iterable[str] | Tokens
 _Entries = tuple[tuple[str, float], ...]
+_Term = tuple[str, int, Entry | None]
 _DEFAULTS = Settings()
+
+#: What the shared patterns cannot split by themselves.
+_NEEDS_TOKENIZER = re.compile(
+    f"[{character_class(Script.HAN)}{character_class(Script.HANGUL)}\ud800-\udfff]"
+).search
+_LONGEST_BRIEF_TEXT = 5000
+_MOST_REMEMBERED_WORDS = 100_000
 
 
 class Reader:
-    """Reads tokens with one lexicon."""
+    """Reads texts with one lexicon."""
 
-    def __init__(self, scores: dict[str, float], negators: Iterable[str] = ()) -> None:
+    def __init__(self, scores: dict[str, float], negators: Iterable[str], settings: Settings):
         self.scores = scores
         cues = builtin_cues() | {spell(word): negator("en") for word in negators}
-        self._matcher = Matcher(scores, cues)
+        self._variants = Variants(scores, cues, settings)
+        entries = list(self._variants.entries.items())
+        self._rulebook = sentiment.Rulebook(entries, builtin_grammar(), settings)
+        self._remembered: dict[str, _Term] = {}
 
     @staticmethod
     def of(
-        lexicon: Mapping[str, float] | None, words: Mapping[str, float] | None, negators: list[str]
+        lexicon: Mapping[str, float] | None,
+        words: Mapping[str, float] | None,
+        negators: list[str],
+        settings: Settings = _DEFAULTS,
     ) -> Reader:
         """The reader for an estimator's parameters. Recent ones are kept, for quick calls."""
         base = None if lexicon is None else _entries("lexicon", lexicon)
-        return _compile(base, _entries("words", {} if words is None else words), tuple(negators))
+        changes = () if words is None else _entries("words", words)
+        return _compile(base, changes, tuple(negators), settings)
 
-    def read(
-        self, tokens: Tokens, parses: Sequence[Parse] = (), settings: Settings = _DEFAULTS
-    ) -> Reading:
+    def read(self, tokens: Tokens, parses: Sequence[Parse] = ()) -> Reading:
         """Apply the rules, with scopes from the trees if the texts have them."""
-        hits = self._matcher.find(tokens)
-        return Reading(
-            TreeScopes(tokens, hits, parses) if parses else Scopes(tokens, hits), settings
-        )
+        terms = self._describe(tokens.terms, tokens.kinds)
+        # Chinese writers use a space as a comma, which only the tokens' offsets show.
+        has_han = (tokens.scripts == Script.HAN).any()
+        breaks = tokens.clauses.bounds if has_han else tokens.bounds
+        hits, negated = self._rulebook.read(tokens.documents, terms, breaks, None)
+        if parses:
+            trees = scopes_from_trees(tokens, Hits(*hits), parses)
+            hits, negated = self._rulebook.read(tokens.documents, terms, breaks, trees)
+        return Reading(tokens, Hits(*hits), negated)
+
+    def read_brief(self, text: object) -> list[float] | None:
+        """The non-zero contributions of a short text that needs no segmenter, or else None.
+
+        For one sentence, setting up arrays would take ten times as long as the work.
+        """
+        if type(text) is not str or len(text) > _LONGEST_BRIEF_TEXT:
+            return None
+        if not text.isascii() and _NEEDS_TOKENIZER(text):
+            return None
+        words = patterns.TOKEN.findall(patterns.blank_markup(text) + " ")
+        if len(self._remembered) > _MOST_REMEMBERED_WORDS:
+            self._remembered = {}
+        known = self._remembered
+        if new := list(filterfalse(known.__contains__, words)):
+            terms = list(map(normalize, new))
+            known.update(zip(new, self._describe(terms, kinds_of(terms)), strict=True))
+        return self._rulebook.values([term for word in words if (term := known[word])[0]])
+
+    def _describe(self, terms: list[str], kinds: NDArray[np.uint8]) -> list[_Term]:
+        variants = map(self._variants.among(terms).get, terms)
+        return list(zip(terms, kinds.tolist(), variants, strict=True))
 
 
 def _entries(name: str, scores: Mapping[str, float]) -> _Entries:
@@ -58,10 +105,12 @@ def _entries(name: str, scores: Mapping[str, float]) -> _Entries:
     return tuple((scores if isinstance(scores, Lexicon) else Lexicon(dict(scores))).scores.items())
 
 
-@lru_cache(maxsize=4)
-def _compile(lexicon: _Entries | None, words: _Entries, negators: tuple[str, ...]) -> Reader:
+@lru_cache(maxsize=8)
+def _compile(
+    lexicon: _Entries | None, words: _Entries, negators: tuple[str, ...], settings: Settings
+) -> Reader:
     scores = builtin_scores() if lexicon is None else dict(lexicon)
-    return Reader(scores | _as_tokenized(dict(words)) | dict(words), negators)
+    return Reader(scores | _as_tokenized(dict(words)) | dict(words), negators, settings)
 
 
 def _as_tokenized(scores: dict[str, float]) -> dict[str, float]:

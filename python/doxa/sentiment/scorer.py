@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -13,10 +14,11 @@ from sklearn.utils import Tags
 
 from doxa._base.arrays import Floats
 from doxa._base.checks import check_choice, check_number
+from doxa._base.run import count_threads
 from doxa.sentiment.evidence import Evidence
-from doxa.sentiment.labels import LABELS, read_labels
+from doxa.sentiment.labels import LABELS, labels_of, read_labels
 from doxa.sentiment.reader import Reader, Texts
-from doxa.sentiment.rules import Settings
+from doxa.sentiment.rules import NEGATION_SHIFT, Settings
 from doxa.text.lexicon import MAX_SCORE
 from doxa.text.parses import are_parses, read_parses
 from doxa.text.tokenizer import Tokenizer
@@ -24,6 +26,11 @@ from doxa.text.user_terms import WordList, read_words
 
 if TYPE_CHECKING:
     import pandas as pd
+
+#: Contributions that sum to less than this have cancelled out.
+ROUNDING_ERROR = 1e-9
+#: Up to this many texts are quicker one by one.
+_FEW_TEXTS = 30
 
 
 class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
@@ -35,14 +42,11 @@ class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
 
     def decision_function(self, X: Texts) -> Floats:
         """The mean contribution of each text's opinion words, scaled to lie from -1 to 1."""
-        evidence = self.evidence(X)
-        counts = evidence.totals(np.abs(np.sign(evidence.contributions)))
-        means = evidence.totals().round(9) / np.maximum(counts, 1)
-        return np.tanh(2 * means / MAX_SCORE)
+        return np.tanh(self._means(X) * (2 / MAX_SCORE))
 
     def predict(self, X: Texts) -> NDArray[np.str_]:
         """For each text "pos", "neg" or "neu", by the sign of its score."""
-        return LABELS[np.sign(self.decision_function(X)).astype(np.intp) + 1]
+        return labels_of(self._means(X))
 
     def explain(self, X: str | Texts) -> pd.DataFrame:
         """The words behind the score of one text, or of many.
@@ -63,6 +67,12 @@ class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
     def classes_(self) -> NDArray[np.str_]:
         """The labels that :meth:`predict` gives."""
         return LABELS.copy()
+
+    def _means(self, X: Texts) -> Floats:
+        evidence = self.evidence(X)
+        counts = evidence.totals(np.abs(np.sign(evidence.contributions)))
+        totals = evidence.totals()
+        return totals * (np.abs(totals) > ROUNDING_ERROR) / np.maximum(counts, 1)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -132,20 +142,51 @@ class LexiconScorer(SentimentModel):
 
     def evidence(self, X: Texts) -> Evidence:
         """The same as :meth:`explain`, as flat arrays."""
-        check_choice("negation", self.negation, ("flip", "shift"))
-        settings = Settings(
-            self.negation == "shift",
-            check_number("contrast", self.contrast, at_least=0, at_most=100),
-            check_number("negative_weight", self.negative_weight, at_least=0, at_most=100),
-        )
-        reader = Reader.of(self.lexicon, self.words, read_words(self.negators or []))
+        reader = self._reader()
         X = list(X) if isinstance(X, Iterator) else X
         parses = read_parses(X) if are_parses(X) else []  # type: ignore[arg-type]
         texts = [parse.text for parse in parses] or X
         tokens = Tokenizer(self.language).tokenize(texts, n_jobs=self.n_jobs)
-        return reader.read(tokens, parses, settings).evidence
+        return reader.read(tokens, parses).evidence
+
+    def _means(self, X: Texts) -> Floats:
+        if type(X) is not list or len(X) > _FEW_TEXTS:
+            return super()._means(X)
+        means = []
+        for values in map(self._reader().read_brief, X):
+            if values is None:
+                return super()._means(X)
+            total = sum(values)
+            means.append(total / len(values) if abs(total) > ROUNDING_ERROR else 0.0)
+        return np.array(means)
+
+    def _reader(self) -> Reader:
+        options = self.negation, self.contrast, self.negative_weight, self.language, self.n_jobs
+        try:
+            settings = _settings(*options)
+        except (
+            TypeError
+        ):  # A value that cannot be hashed is a wrong one, so let the checks say why.
+            settings = _settings.__wrapped__(*options)
+        negators = read_words(self.negators) if self.negators else []
+        return Reader.of(self.lexicon, self.words, negators, settings)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
+
+
+@lru_cache(typed=True)
+def _settings(
+    negation: str, contrast: float, negative_weight: float, language: str, n_jobs: int | None
+) -> Settings:
+    """Check a scorer's options once, since that takes as long as scoring a sentence."""
+    check_choice("negation", negation, ("flip", "shift"))
+    Tokenizer(language)
+    count_threads(n_jobs)
+    return Settings(
+        NEGATION_SHIFT * (negation == "shift"),
+        check_number("contrast", contrast, at_least=0, at_most=100),
+        check_number("negative_weight", negative_weight, at_least=0, at_most=100),
+    )

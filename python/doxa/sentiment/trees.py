@@ -1,12 +1,14 @@
 """Which tokens a cue governs, judged from dependency trees, in either UD's or spaCy's scheme."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from doxa._base.arrays import Bounds, bounds_of
-from doxa.sentiment.matching import Hits
-from doxa.sentiment.scopes import Scopes, Spans
+from doxa._base.arrays import Bounds, Indices, bounds_of
+from doxa.sentiment.cues import Role
+from doxa.sentiment.evidence import Rule
+from doxa.sentiment.rules import Hits
 from doxa.text.parses import ROOT, Parse
 from doxa.text.tokens import Tokens
 
@@ -15,65 +17,50 @@ _OTHER_CLAUSES = ("advcl", "parataxis", "relcl", "acl", "appos", "dep")
 #: A cue in one of these relations acts through its head. Any other leads its own phrase.
 _MODIFIERS = ("neg", "advmod", "aux", "auxpass", "det", "mark", "case", "cc", "preconj", "cop")
 _DISJUNCTIONS = ("or", "nor", "或", "或者")
+_RULES = {
+    Role.NEGATORS: Rule.NEGATED,
+    Role.CONCESSION: Rule.CONCESSION,
+    Role.HYPOTHETICAL: Rule.HYPOTHETICAL,
+    Role.WISH: Rule.WISH,
+}
 
 
-class TreeScopes(Scopes):
-    """Scopes from trees. Trailing cues, as in Korean, keep the scopes of word order."""
+def scopes_from_trees(
+    tokens: Tokens, hits: Hits, parses: Sequence[Parse]
+) -> tuple[NDArray[np.uint16], Indices]:
+    """For each token, the rules that govern it and, for an adjective, the position of its noun.
 
-    def __init__(self, tokens: Tokens, hits: Hits, parses: Sequence[Parse]) -> None:
-        super().__init__(tokens, hits)
-        self._parses = parses
-        # Words and tokens split differently, so both are placed on one line of characters.
-        text_starts = bounds_of([len(parse.text) + 1 for parse in parses])
-        self._first_words = bounds_of([len(parse.starts) for parse in parses])
-        word_starts = np.concatenate(
-            [
-                np.array(parse.starts, np.intp) + at
-                for parse, at in zip(parses, text_starts, strict=False)
-            ]
-        )
-        # By its last character, so that "isn't" belongs to "n't".
-        places = text_starts[tokens.rows] + tokens.ends - 1
-        self._words = np.searchsorted(word_starts, places, "right") - 1
+    A negator governs its head and what depends on it, less the subject and any other clause. Other
+    cues govern the phrase that they introduce. Trailing cues, as in Korean, are left to word order.
+    """
+    # Words and tokens split differently, so both are placed on one line of characters.
+    text_starts = bounds_of([len(parse.text) + 1 for parse in parses])
+    first_words = bounds_of([len(parse.starts) for parse in parses])
+    word_starts = np.concatenate([np.array(parse.starts, np.intp) for parse in parses])
+    word_starts += np.repeat(text_starts[:-1], np.diff(first_words))
+    # By its last character, so that "isn't" belongs to "n't".
+    words = np.searchsorted(word_starts, text_starts[tokens.rows] + tokens.ends - 1, "right") - 1
 
-    def negation(self, cues: Hits) -> Spans:
-        """The negator's head and what depends on it, less its subject and any other clause."""
-        return self._spans(cues, super().negation(cues), _negated)
+    def locate(positions: Bounds) -> Iterator[tuple[Parse, int, int]]:
+        """For each token: its parse, its word there, and how many words precede the parse."""
+        for row, word in zip(tokens.rows[positions], words[positions].tolist(), strict=True):
+            yield parses[row], word - int(first_words[row]), int(first_words[row])
 
-    def clause(self, cues: Hits) -> Spans:
-        """The phrase or clause that each cue introduces."""
-        return self._spans(cues, super().clause(cues), _introduced)
+    covers = np.zeros(len(word_starts), dtype=np.uint16)
+    for role, rule in _RULES.items():
+        for parse, cue, offset in locate(hits.stops[(hits.roles == role) & ~hits.trailing] - 1):
+            scope = (_negated if role == Role.NEGATORS else _introduced)(parse, cue)
+            governed = [offset + word for word in scope if word != cue]
+            combine = np.bitwise_xor if role == Role.NEGATORS else np.bitwise_or
+            covers[governed] = combine(covers[governed], np.uint16(rule))
 
-    def attributes(self, opinions: Hits) -> tuple[Bounds, Bounds]:
-        """Pairs of opinions in which the first is an adjective of the second."""
-        words = self._words[opinions.stops - 1].tolist()
-        opinion_at = {word: number for number, word in enumerate(words)}
-        pairs = []
-        for number, (parse, word, offset) in enumerate(self._locate(opinions)):
-            if parse.labels[word] == "amod" and parse.heads[word] + offset in opinion_at:
-                pairs.append((number, opinion_at[parse.heads[word] + offset]))
-        adjectives, nouns = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-        return adjectives, nouns
-
-    def _locate(self, hits: Hits) -> Iterator[tuple[Parse, int, int]]:
-        """For each hit: its parse, its last word there, and how many words precede the parse."""
-        for position in (hits.stops - 1).tolist():
-            row = self.tokens.rows[position]
-            offset = int(self._first_words[row])
-            yield self._parses[row], max(int(self._words[position]) - offset, 0), offset
-
-    def _spans(self, cues: Hits, plain: Spans, scope: Callable[[Parse, int], list[int]]) -> Spans:
-        words = [
-            offset + word
-            for parse, cue, offset in self._locate(cues.where(~cues.trailing))
-            for word in scope(parse, cue)
-            if word != cue
-        ]
-        firsts, stops = (np.searchsorted(self._words, words, side) for side in ("left", "right"))
-        return Spans(
-            np.concatenate([firsts, plain.firsts[cues.trailing]]),
-            np.concatenate([stops, plain.stops[cues.trailing]]),
-        )
+    nouns = np.full(len(words), -1, dtype=np.int32)
+    lasts = hits.stops[hits.priors != 0] - 1
+    opinion_at = dict(zip(words[lasts].tolist(), lasts.tolist(), strict=True))
+    for last, (parse, word, offset) in zip(lasts, locate(lasts), strict=True):
+        if parse.labels[word] == "amod":
+            nouns[last] = opinion_at.get(offset + parse.heads[word], -1)
+    return covers[words], nouns
 
 
 def _governor(parse: Parse, cue: int) -> int:

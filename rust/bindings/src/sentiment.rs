@@ -1,11 +1,155 @@
+//! The sentiment rules, and counts of words that stand near each other.
+
 #[pyo3::pymodule(submodule)]
 pub mod sentiment {
+    use bytemuck::cast_slice;
+    use doxa_base::Ragged;
     use doxa_count::cooccurrence;
-    use numpy::IntoPyArray;
+    use doxa_count::valence::{self, Hit, Kind, Role, Texts, Trees};
+    use numpy::{Element, IntoPyArray};
     use pyo3::prelude::*;
+    use pyo3::pybacked::PyBackedStr;
 
-    use crate::arrays::{Input, Output, RaggedInput, bounds_array, indices_array};
-    use crate::run::Run;
+    use crate::arrays::{Input, Output, RaggedInput, bounds_array, indices, indices_array};
+    use crate::run::{Run, refusal};
+
+    /// A score, and the fields of `doxa.sentiment.cues.Cue`.
+    type Entry = (f64, usize, bool, f64);
+    /// A term, its `doxa.text.terms.Kind`, and what it is a variant of.
+    type Term = (PyBackedStr, u8, Option<Entry>);
+
+    fn entry((score, role, trailing, amount): Entry) -> valence::Entry {
+        valence::Entry {
+            score,
+            role: Role::ALL.get(role).copied().unwrap_or_default(),
+            trailing,
+            amount,
+        }
+    }
+
+    fn term((text, kind, variant): &Term) -> valence::Term<'_> {
+        let kind = match kind {
+            0 | 1 => Kind::Word,
+            2 => Kind::Emoji,
+            3 if text.starts_with('-') => Kind::Ending,
+            _ => Kind::Other,
+        };
+        let variant = variant.map(entry);
+        valence::Term {
+            text,
+            kind,
+            variant,
+        }
+    }
+
+    /// Declares a tuple with named fields, as Python passes it, and its copy for the kernel.
+    macro_rules! named_tuple {
+        ($name:ident<$kind:ty> { $($field:ident),* }) => {
+            #[derive(FromPyObject)]
+            struct $name { $($field: $kind),* }
+
+            impl From<$name> for valence::$name {
+                fn from(given: $name) -> Self {
+                    Self { $($field: given.$field),* }
+                }
+            }
+        };
+    }
+    named_tuple!(Grammar<Vec<String>> {
+        stop_words, sentence_ends, clause_ends, clause_openers, abbreviations, barriers,
+        conjunctions, impossible
+    });
+    named_tuple!(Settings<f64> {
+        shift, contrast, negative_weight, negated_praise, negated_blame, concession, wish, excess,
+        faint, most_intensity
+    });
+
+    /// The fields of `doxa.sentiment.rules.Hits`.
+    type Hits<'py> = (
+        Output<'py, isize>,
+        Output<'py, isize>,
+        Output<'py, f64>,
+        Output<'py, f64>,
+        Output<'py, u16>,
+        Output<'py, u8>,
+        Output<'py, bool>,
+    );
+
+    fn column<'py, T: Element>(
+        py: Python<'py>,
+        hits: &[Hit],
+        field: fn(&Hit) -> T,
+    ) -> Output<'py, T> {
+        hits.iter().map(field).collect::<Vec<T>>().into_pyarray(py)
+    }
+
+    #[pyclass(frozen, module = "doxa._core.sentiment")]
+    struct Rulebook(valence::Rulebook, valence::Settings);
+
+    #[pymethods]
+    impl Rulebook {
+        #[new]
+        fn new(entries: Vec<(String, Entry)>, grammar: Grammar, settings: Settings) -> Self {
+            let entries: Vec<_> =
+                (entries.into_iter().map(|(name, row)| (name, entry(row)))).collect();
+            Self(
+                valence::Rulebook::new(&entries, &grammar.into()),
+                settings.into(),
+            )
+        }
+
+        fn read<'py>(
+            &self,
+            py: Python<'py>,
+            rows: RaggedInput<'py>,
+            terms: Vec<Term>,
+            breaks: Input<'py, isize>,
+            trees: Option<(Input<'py, u16>, Input<'py, i32>)>,
+        ) -> PyResult<(Hits<'py>, Output<'py, bool>)> {
+            let trees = match &trees {
+                Some((covers, nouns)) => Some(Trees {
+                    covers: covers.as_slice()?,
+                    nouns: indices(nouns)?,
+                }),
+                None => None,
+            };
+            let texts = Texts {
+                rows: rows.view()?,
+                terms: &terms.iter().map(term).collect::<Vec<_>>(),
+                breaks: cast_slice(breaks.as_slice()?),
+                trees,
+            };
+            let reading = py.detach(|| self.0.read(texts, &self.1)).map_err(refusal)?;
+            let hits = &reading.hits;
+            let columns = (
+                column(py, hits, |hit| hit.first as isize),
+                column(py, hits, |hit| hit.stop as isize),
+                column(py, hits, |hit| hit.entry.score),
+                column(py, hits, |hit| hit.value),
+                column(py, hits, |hit| hit.rules),
+                column(py, hits, |hit| hit.entry.role as u8),
+                column(py, hits, |hit| hit.entry.trailing),
+            );
+            Ok((columns, reading.negated.into_pyarray(py)))
+        }
+
+        /// The contributions of one short text, which is given token by token.
+        fn values(&self, tokens: Vec<Term>) -> PyResult<Vec<f64>> {
+            let (bounds, ids) = ([0, tokens.len()], Vec::from_iter(0..tokens.len() as u32));
+            let texts = Texts {
+                rows: Ragged::new(&bounds, &ids).map_err(refusal)?,
+                terms: &tokens.iter().map(term).collect::<Vec<_>>(),
+                breaks: &[],
+                trees: None,
+            };
+            let hits = self.0.read(texts, &self.1).map_err(refusal)?.hits;
+            Ok(hits
+                .iter()
+                .map(|hit| hit.value)
+                .filter(|&value| value != 0.0)
+                .collect())
+        }
+    }
 
     #[pyfunction]
     fn count_pairs<'py>(

@@ -15,6 +15,47 @@ pub struct Pairs {
     pub counts: Vec<f64>,
 }
 
+/// A dense row of sums, with a bit for each that was touched, so that a rare word's is quick to read.
+struct Row {
+    sums: Vec<i64>,
+    touched: Vec<u64>,
+}
+
+impl Row {
+    fn new(n_words: usize) -> Self {
+        Self {
+            sums: vec![0; n_words],
+            touched: vec![0; n_words.div_ceil(64)],
+        }
+    }
+
+    fn add(&mut self, word: usize, count: i64) {
+        self.sums[word] += count;
+        self.touched[word / 64] |= 1 << (word % 64);
+    }
+
+    /// The columns and values that are not zero. The row is left empty.
+    fn drain(&mut self) -> (Vec<u32>, Vec<f64>) {
+        let most = self
+            .touched
+            .iter()
+            .map(|bits| bits.count_ones() as usize)
+            .sum();
+        let (mut columns, mut counts) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        for (block, bits) in self.touched.iter_mut().enumerate() {
+            while *bits != 0 {
+                let word = block * 64 + bits.trailing_zeros() as usize;
+                *bits &= *bits - 1;
+                if self.sums[word] != 0 {
+                    columns.push(word as u32);
+                    counts.push(std::mem::take(&mut self.sums[word]) as f64);
+                }
+            }
+        }
+        (columns, counts)
+    }
+}
+
 /// Pairs the tokens of each row. Two that stand `d` places apart count `weights[d - 1]`, which is
 /// negated if just one of them is `flipped`.
 pub fn count_pairs(
@@ -35,12 +76,12 @@ pub fn count_pairs(
         }
     }
 
-    let count_word = |scratch: &mut Vec<i64>, (word, places): (usize, &Vec<(usize, usize)>)| {
+    let count_word = |scratch: &mut Row, (word, places): (usize, &Vec<(usize, usize)>)| {
         for &(position, row) in places {
             control.check()?;
             let mut meet = |(other, &weight): (usize, &u8)| {
                 let sign = 1 - 2 * i64::from(flipped[other] != flipped[position]);
-                scratch[words[other] as usize] += sign * i64::from(weight);
+                scratch.add(words[other] as usize, sign * i64::from(weight));
             };
             let span = rows.span(row);
             (span.start..position)
@@ -49,16 +90,13 @@ pub fn count_pairs(
                 .for_each(&mut meet);
             (position + 1..span.end).zip(weights).for_each(&mut meet);
         }
-        scratch[word] = 0;
-        let met = (0..).zip(scratch).filter(|(_, count)| **count != 0);
-        Ok(met
-            .map(|(other, count)| (other, std::mem::take(count) as f64))
-            .unzip())
+        scratch.sums[word] = 0;
+        Ok(scratch.drain())
     };
     let counted: Vec<(Vec<u32>, Vec<f64>)> = occurrences
         .par_iter()
         .enumerate()
-        .map_init(|| vec![0; n_words], count_word)
+        .map_init(|| Row::new(n_words), count_word)
         .collect::<Result<_, Error>>()?;
 
     let mut pairs = Pairs::default();

@@ -5,3 +5,4 @@ pub mod cooccurrence;
 mod interner;
 pub mod ngrams;
 pub mod phrases;
+pub mod valence;
