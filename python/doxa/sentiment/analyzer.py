@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ from doxa.sentiment.induction.words import (
 from doxa.sentiment.labels import LABELS, labels_of, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import Reading
-from doxa.sentiment.scorer import SentimentModel
+from doxa.sentiment.scorer import Judgement, SentimentModel
 from doxa.text.lexicon import Lexicon
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -40,14 +40,6 @@ _GRAPHS = ("cooccurrence", "conjunction", "spelling")
 _MOST_GRAPH_TOKENS = 1_200_000
 #: The raw score that maps to about 0.76.
 _SCORE_UNIT = 1.5
-
-
-class Judgement(NamedTuple):
-    """Everything that :class:`SentimentAnalyzer` has to say about some texts."""
-
-    labels: NDArray[np.str_]
-    scores: Floats
-    evidence: Evidence
 
 
 class SentimentAnalyzer(SentimentModel):
@@ -131,18 +123,6 @@ class SentimentAnalyzer(SentimentModel):
         """Adapt to texts and label them, tokenizing only once."""
         tokens = self._tokenize(X)
         return self.fit(tokens, y).predict(tokens)
-
-    def predict(self, X: Texts) -> NDArray[np.str_]:
-        """For each text "pos" or "neg", or "neu" if it has no opinion or a doubtful one."""
-        return self.judge(X).labels
-
-    def decision_function(self, X: Texts) -> Floats:
-        """A score from -1 to 1 for each text, with the sign of the sum of its contributions."""
-        return self.judge(X).scores
-
-    def evidence(self, X: Texts) -> Evidence:
-        """The same as :meth:`explain`, as flat arrays."""
-        return self.judge(X).evidence
 
     def judge(self, X: Texts) -> Judgement:
         """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""

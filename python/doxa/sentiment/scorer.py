@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,20 +33,44 @@ ROUNDING_ERROR = 1e-9
 _FEW_TEXTS = 30
 
 
+class Judgement(NamedTuple):
+    """Everything that a model has to say about some texts."""
+
+    labels: NDArray[np.str_]
+    scores: Floats
+    evidence: Evidence
+
+    @classmethod
+    def by_means(cls, evidence: Evidence) -> Judgement:
+        """Judge each text by the mean of its contributions."""
+        counts = evidence.totals(np.abs(np.sign(evidence.contributions)))
+        totals = evidence.totals()
+        scores = _squash(totals * (np.abs(totals) > ROUNDING_ERROR) / np.maximum(counts, 1))
+        return cls(labels_of(scores), scores, evidence)
+
+
+def _squash(means: Floats) -> Floats:
+    return np.tanh(means * (2 / MAX_SCORE))
+
+
 class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
-    """What follows from a model's evidence. Texts may also be given as ready ``Tokens``."""
+    """What follows from a model's judgement. Texts may also be given as ready ``Tokens``."""
 
     @abstractmethod
-    def evidence(self, X: Texts) -> Evidence:
-        """The same as :meth:`explain`, as flat arrays."""
-
-    def decision_function(self, X: Texts) -> Floats:
-        """The mean contribution of each text's opinion words, scaled to lie from -1 to 1."""
-        return np.tanh(self._means(X) * (2 / MAX_SCORE))
+    def judge(self, X: Texts) -> Judgement:
+        """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""
 
     def predict(self, X: Texts) -> NDArray[np.str_]:
-        """For each text "pos", "neg" or "neu", by the sign of its score."""
-        return labels_of(self._means(X))
+        """For each text "pos" or "neg", as its score leans, or "neu"."""
+        return self.judge(X).labels
+
+    def decision_function(self, X: Texts) -> Floats:
+        """A score from -1 to 1 for each text, with the sign of the sum of its contributions."""
+        return self.judge(X).scores
+
+    def evidence(self, X: Texts) -> Evidence:
+        """The same as :meth:`explain`, as flat arrays."""
+        return self.judge(X).evidence
 
     def explain(self, X: str | Texts) -> pd.DataFrame:
         """The words behind the score of one text, or of many.
@@ -67,12 +91,6 @@ class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
     def classes_(self) -> NDArray[np.str_]:
         """The labels that :meth:`predict` gives."""
         return LABELS.copy()
-
-    def _means(self, X: Texts) -> Floats:
-        evidence = self.evidence(X)
-        counts = evidence.totals(np.abs(np.sign(evidence.contributions)))
-        totals = evidence.totals()
-        return totals * (np.abs(totals) > ROUNDING_ERROR) / np.maximum(counts, 1)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -140,25 +158,30 @@ class LexiconScorer(SentimentModel):
         """Do nothing, so that the scorer can stand wherever an estimator can."""
         return self
 
-    def evidence(self, X: Texts) -> Evidence:
-        """The same as :meth:`explain`, as flat arrays."""
+    def judge(self, X: Texts) -> Judgement:
+        """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""
         reader = self._reader()
         X = list(X) if isinstance(X, Iterator) else X
         parses = read_parses(X) if are_parses(X) else []  # type: ignore[arg-type]
         texts = [parse.text for parse in parses] or X
         tokens = Tokenizer(self.language).tokenize(texts, n_jobs=self.n_jobs)
-        return reader.read(tokens, parses).evidence
+        return Judgement.by_means(reader.read(tokens, parses).evidence)
 
-    def _means(self, X: Texts) -> Floats:
+    def predict(self, X: Texts) -> NDArray[np.str_]:
+        """For each text "pos", "neg" or "neu", by the sign of its score."""
+        return labels_of(self.decision_function(X))
+
+    def decision_function(self, X: Texts) -> Floats:
+        """The mean contribution of each text's opinion words, scaled to lie from -1 to 1."""
         if type(X) is not list or len(X) > _FEW_TEXTS:
-            return super()._means(X)
+            return self.judge(X).scores
         means = []
         for values in map(self._reader().read_brief, X):
             if values is None:
-                return super()._means(X)
+                return self.judge(X).scores
             total = sum(values)
             means.append(total / len(values) if abs(total) > ROUNDING_ERROR else 0.0)
-        return np.array(means)
+        return _squash(np.array(means))
 
     def _reader(self) -> Reader:
         options = self.negation, self.contrast, self.negative_weight, self.language, self.n_jobs

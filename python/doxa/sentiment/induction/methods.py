@@ -70,8 +70,8 @@ def induce_lexicon(
     --------
     >>> texts = ["good and snappy", "snappy and crisp", "bad and laggy", "crisp but laggy"]
     >>> lexicon = induce_lexicon(texts, positive=["good"], negative=["bad"])
-    >>> lexicon["crisp"] > 0 > lexicon["laggy"], lexicon.why("crisp").seeds
-    (True, ['good', 'bad'])
+    >>> lexicon["crisp"] > 0 > lexicon["laggy"], sorted(lexicon.why("crisp").seeds)
+    (True, ['bad', 'good'])
     """
     check_choice("method", method, METHODS)
     graphs, seed = _check_graphs(method, graph, parses is not None), check_seed(random_state)

@@ -15,7 +15,7 @@ from doxa._base.errors import InputError
 from doxa.sentiment.evidence import Evidence, Rule
 from doxa.sentiment.induction.seeds import seed_words
 from doxa.sentiment.reader import Texts
-from doxa.sentiment.scorer import SentimentModel
+from doxa.sentiment.scorer import Judgement, SentimentModel
 from doxa.text.tags import ADVERBS, Tag, has_tag, tag_tokens
 from doxa.text.terms import Kind
 from doxa.text.tokenizer import Tokenizer
@@ -71,8 +71,8 @@ class PhrasePMI(SentimentModel):
         self.orientations_ = orientations(tokens, find_phrases(tokens), 2, anchors, min_hits)
         return self
 
-    def evidence(self, X: Texts) -> Evidence:
-        """The same as :meth:`explain`, as flat arrays."""
+    def judge(self, X: Texts) -> Judgement:
+        """Labels, scores and evidence in one pass. A text with no scored phrase is neutral."""
         check_is_fitted(self)
         tokens = Tokenizer().tokenize(X)
         firsts = find_phrases(tokens)
@@ -80,7 +80,7 @@ class PhrasePMI(SentimentModel):
         scores = np.array([self.orientations_.get(name, 0.0) for name in names])[kinds]
         firsts, scores = firsts[scores != 0], scores[scores != 0]
         rules = np.full(len(firsts), Rule.LEARNED, dtype=np.uint16)
-        return Evidence(tokens, firsts, firsts + 2, scores, scores, rules)
+        return Judgement.by_means(Evidence(tokens, firsts, firsts + 2, scores, scores, rules))
 
 
 def find_phrases(tokens: Tokens) -> Bounds:
