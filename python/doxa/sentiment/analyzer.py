@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from doxa._base.arrays import Bounds, Floats
+from doxa._base.arrays import Bounds
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
 from doxa.sentiment.adaptation import Adaptation, adapt
