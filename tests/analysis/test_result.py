@@ -171,3 +171,18 @@ def test_a_notebook_shows_the_top_themes_as_text(frame):
     html = shown._repr_html_()
     assert shown.praises["name"][0] in html
     assert "<script" not in html
+
+
+def test_quotes_are_in_the_language_of_most_reviews():
+    english = [f"Model {number} is a bit noisy when it runs at night" for number in range(9)]
+    result = doxa.analyze([*english, "噪音太大了", "噪音太大"])
+    [noise] = result.complaints.query("name == 'Noise'").to_dict("records")
+    assert noise["count"] == 11
+    assert noise["quote"].isascii()
+
+
+def test_a_word_in_most_reviews_heads_no_topic(frame):
+    result = doxa.analyze("Gadget. " + frame["review"], n_topics=12)
+    assert not any("gadget" in terms for terms in result.topics["terms"])
+    repetitive = doxa.analyze(["Loud fan", "Loud motor"] * 20, n_topics=12)
+    assert {"loud", "fan", "motor"} == set(repetitive.topics["terms"][0])

@@ -14,6 +14,7 @@ from doxa.report import Contents
 from doxa.report.contents import COUNTED
 from doxa.report.topic_map import place_topics
 from doxa.tables.table import counted, listing
+from doxa.text.grammar import LANGUAGES
 from doxa.text.ko.morphemes import INSTALL_HINT
 
 _WORDS_IN_A_NAME = 3
@@ -29,10 +30,19 @@ def gather(
     labels = Labels(*map(_in_row_order, zip(*batches, strict=True)))
     reviews = _every_row(corpus, reader, labels.reviews)
     counts = reviews[reviews["status"].isin(COUNTED)]
+    language = max(LANGUAGES, key=lambda name: (counts["language"] == name).sum())
+    # Whoever reads the report may know only the language of most reviews, so quotes favour it.
+    is_foreign = (reviews["language"] != language).to_numpy()
+    passages = labels.themes
+    if len(passages):
+        passages["typicality"] -= (np.ptp(passages["typicality"]) + 1) * is_foreign[passages["row"]]
+    is_quotable = pd.Series(corpus.sizes).between(*_QUOTABLE) & ~is_foreign
+    counts = counts.assign(is_quotable=is_quotable[counts.index])
     table, subjects = corpus.reviews.table, model.subjects
     lexicon = model.sentiment.lexicon_
     return Contents(
         name=table.path.name if table.path else "",
+        language=language,
         warnings=_warnings(reader, model, reviews),
         notes=corpus.reviews.notes,
         settings={
@@ -45,13 +55,13 @@ def gather(
         texts=corpus.texts,
         reviews=reviews,
         evidence=labels.evidence,
-        themes=summarize_themes(model.themes.themes_, labels.themes, counts, corpus.texts),
-        theme_mentions=labels.themes,
+        themes=summarize_themes(model.themes.themes_, passages, counts, corpus.texts),
+        theme_mentions=passages,
         aspect_mentions=labels.aspects,
         words=pd.DataFrame({"word": model.words, "score": [lexicon[word] for word in model.words]}),
         word_mentions=labels.words,
-        topics=_topics(subjects, counts, corpus),
-        clusters=_named(subjects.cluster_terms if subjects else [], "cluster", counts, corpus),
+        topics=_topics(subjects, counts),
+        clusters=_named(subjects.cluster_terms if subjects else [], "cluster", counts),
         tree=subjects.tree() if subjects else (),
     )
 
@@ -86,8 +96,8 @@ def _warnings(reader: BatchReader, model: AnalysisModel, reviews: pd.DataFrame) 
     return warnings
 
 
-def _topics(subjects: Subjects | None, counts: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
-    topics = _named(subjects.topic_terms() if subjects else [], "topic", counts, corpus)
+def _topics(subjects: Subjects | None, counts: pd.DataFrame) -> pd.DataFrame:
+    topics = _named(subjects.topic_terms() if subjects else [], "topic", counts)
     if subjects is None:
         return topics
     sizes = counts["topic"].value_counts().reindex(topics.index, fill_value=0).to_numpy()
@@ -95,15 +105,12 @@ def _topics(subjects: Subjects | None, counts: pd.DataFrame, corpus: Corpus) -> 
     return topics.assign(x=x, y=y, ranked=pd.Series(subjects.ranked_terms()))
 
 
-def _named(
-    terms: list[list[str]], label: str, counts: pd.DataFrame, corpus: Corpus
-) -> pd.DataFrame:
+def _named(terms: list[list[str]], label: str, counts: pd.DataFrame) -> pd.DataFrame:
     """Topics or clusters, with their names and the rows that best stand for them."""
-    is_quotable = pd.Series(corpus.sizes).between(*_QUOTABLE)[counts.index]
     agreeing = counts.groupby([label, "sentiment"])["score"].transform("size")
     # A quote should feel as most of its topic's reviews do.
     fit = counts[f"{label}_fit"] * agreeing / agreeing.groupby(counts[label]).transform("max")
-    best_first = (fit + is_quotable).sort_values(ascending=False, kind="stable")
+    best_first = (fit + counts["is_quotable"]).sort_values(ascending=False, kind="stable")
     leaders = counts[label][best_first.index].groupby(counts[label]).head(_QUOTES)
     return pd.DataFrame(
         {

@@ -17,6 +17,7 @@ from doxa.aspects import AspectMiner, Reading, ThemeMiner, read
 from doxa.sentiment import SentimentAnalyzer
 from doxa.sentiment.evidence import Evidence
 from doxa.store import load_parts, save_parts
+from doxa.text.lexicon import Lexicon
 from doxa.text.phrases import PhraseFinder
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -68,7 +69,7 @@ class AnalysisModel:
             aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
             aspects.fit(reading)
         subjects = Subjects.learn(tokens, settings)
-        words = [word for word, _ in sentiment.lexicon_.top(2 * _WORDS_LISTED)]
+        words = _words_to_list(sentiment.lexicon_, tokens)
         model = cls(
             tokenizer, sentiment, themes, aspects, subjects, words, len(tokens), settings.seed
         )
@@ -141,6 +142,15 @@ def _is_telling(evidence: Evidence) -> Mask:
     np.maximum.at(largest, evidence.rows, sizes)
     least = np.where(evidence.priors != 0, _OPINION_WORD_SHOWN, _OTHER_WORD_SHOWN)
     return np.asarray(sizes > least * largest[evidence.rows])
+
+
+def _words_to_list(lexicon: Lexicon, tokens: Tokens) -> list[str]:
+    """The most telling words of each polarity, passing over those that hardly anyone uses."""
+    candidates = [word for word, _ in lexicon.top(6 * _WORDS_LISTED)]
+    users = _find_words(candidates, tokens).groupby("word")["row"].nunique()
+    used = [candidates[number] for number in users.index[users >= min(len(tokens) / 100, 3)]]
+    sides = ([word for word in used if sign * lexicon[word] > 0] for sign in (1, -1))
+    return [word for side in sides for word in side[:_WORDS_LISTED]]
 
 
 def _find_words(words: list[str], tokens: Tokens) -> pd.DataFrame:

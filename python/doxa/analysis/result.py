@@ -132,7 +132,8 @@ class Analysis:
         check_destination(folder, tables, [self._corpus.reviews.table.path])
         check_choice("language", language, ("auto", *LANGUAGES))
         with staged_folder(folder) as scratch:
-            report = render_report(self._contents, self._language(language))
+            wanted = self._contents.language if language == "auto" else language
+            report = render_report(self._contents, wanted)
             (scratch / "report.html").write_bytes(report.encode())
             if tables == "xlsx":
                 write_workbook(
@@ -152,12 +153,7 @@ class Analysis:
         return brief(self._contents, self.themes)
 
     def _repr_html_(self) -> str:
-        return render_notebook(self._contents, self._language("auto"))
-
-    def _language(self, wanted: str) -> str:
-        if wanted != "auto":
-            return wanted
-        return max(LANGUAGES, key=lambda language: (self._counts["language"] == language).sum())
+        return render_notebook(self._contents)
 
     def _table(self, name: str) -> pd.DataFrame:
         if name == "lexicon":

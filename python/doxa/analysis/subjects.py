@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from doxa._base.arrays import Floats, Matrix
+from doxa._base.arrays import Bounds, Floats, Matrix
 from doxa.analysis.settings import Settings
 from doxa.cluster import RepeatedBisection, describe_clusters
 from doxa.cluster.bisection import Branch
@@ -23,6 +23,8 @@ from doxa.topics import LDA
 _MOST_GROUPS = 20
 _MOST_TERMS = 30_000
 _SWEEPS = 200
+# A word in as many reviews as six topics hold, such as "film", would head them all.
+_TOPICS_SHARING_A_WORD = 6
 _WORDS_IN_A_QUOTE = 6
 # Sievert and Shirley (2014) found that people read topics best at about this weight.
 _RELEVANCE = 0.6
@@ -33,6 +35,8 @@ class Subjects:
     """A topic model and a tree of clusters, over one vocabulary."""
 
     vectorizer: Vectorizer
+    #: The vectorizer's columns that the topics are over.
+    topic_columns: Bounds
     topics: LDA
     clusters: RepeatedBisection
     cluster_terms: list[list[str]]
@@ -51,16 +55,18 @@ class Subjects:
         )
         counts = vectorizer.fit_transform(words)
         usual = _group_count(int(np.count_nonzero(np.diff(counts.indptr))))
-        topics = LDA(
-            settings.n_topics or usual, n_iter=_SWEEPS, inference_tol=1e-3, **settings.of_models
-        ).fit(counts)
+        n_topics = settings.n_topics or usual
+        columns = _telling_columns(counts, n_topics)
+        topics = LDA(n_topics, n_iter=_SWEEPS, optimize_priors=True, **settings.of_models)
+        topics.fit(counts[:, columns])
         weights = _tfidf(counts, vectorizer)
         # With beta, the count is an upper limit, so a few repeated texts make fewer clusters.
         beta = None if settings.n_clusters else 1e-6
         clusters = RepeatedBisection(settings.n_clusters or usual, beta=beta, **settings.of_models)
         names = vectorizer.get_feature_names_out().tolist()
         described = describe_clusters(weights, clusters.fit(weights).labels_, names)
-        return cls(vectorizer, topics, clusters, [list(cluster.terms) for cluster in described])
+        terms = [list(cluster.terms) for cluster in described]
+        return cls(vectorizer, columns, topics, clusters, terms)
 
     def label(self, tokens: Tokens, n_jobs: int | None) -> pd.DataFrame:
         """Each text's topic and cluster, or -1 if it has no known word, and how well each fits."""
@@ -71,10 +77,11 @@ class Subjects:
         )
         counts = vectorizer.transform(_content_words(tokens))
         weights, has_words = _tfidf(counts, vectorizer), np.diff(counts.indptr) > 0
-        shares, nearness = lda.transform(counts), 1 - bisection.transform(weights)
+        shares = lda.transform(counts[:, self.topic_columns])
+        nearness = 1 - bisection.transform(weights)
         topics, clusters = shares.argmax(axis=1), nearness.argmax(axis=1)
         # A large share is not enough for a good quote: it must use the topic's leading words too.
-        likeness = shares * (weights @ normalize(self.topics.components_).T)
+        likeness = shares * (weights[:, self.topic_columns] @ normalize(lda.components_).T)
         quotable = _quotability(counts)
         return pd.DataFrame(
             {
@@ -85,9 +92,14 @@ class Subjects:
             }
         )
 
+    @property
+    def topic_vocabulary(self) -> list[str]:
+        """The word of each column of the topic model."""
+        return self.vectorizer.feature_names(self.topic_columns)
+
     def topic_terms(self) -> list[list[str]]:
         """Each topic's most telling words."""
-        return self.topics.top_words(self.vectorizer.get_feature_names_out(), relevance=_RELEVANCE)
+        return self.topics.top_words(self.topic_vocabulary, relevance=_RELEVANCE)
 
     def ranked_terms(self) -> list[list[tuple[str, float, float]]]:
         """The words that lead each topic at some relevance, with their log share and log lift."""
@@ -99,7 +111,8 @@ class Subjects:
             columns = np.unique(np.concatenate(lists))
             own = shares[topic, columns]
             logs = np.log([own, own / overall[columns]]).round(3).tolist()
-            ranked.append(list(zip(self.vectorizer.feature_names(columns), *logs, strict=True)))
+            words = self.vectorizer.feature_names(self.topic_columns[columns])
+            ranked.append(list(zip(words, *logs, strict=True)))
         return ranked
 
     def tree(self) -> Tree:
@@ -124,6 +137,15 @@ def _least_documents(words: Tokens) -> int:
     # Texts that share no word, such as a column of codes, must still leave a vocabulary.
     holders = np.unique(words.rows[words.ids == np.bincount(words.ids).argmax()])
     return min(wanted, len(holders))
+
+
+def _telling_columns(counts: Matrix, n_topics: int) -> Bounds:
+    """All but the words that are everywhere, unless the reviews are made of little else."""
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    is_common = holders * n_topics > _TOPICS_SHARING_A_WORD * counts.shape[0]
+    if holders[is_common].sum() > holders.sum() / 3:
+        return np.arange(len(holders))
+    return np.flatnonzero(~is_common)
 
 
 def _group_count(n_texts: int) -> int:

@@ -24,6 +24,8 @@ class Contents:
     """
 
     name: str
+    #: That of most reviews.
+    language: str
     #: Sentences for the top of the page, and sentences on how the input was read.
     warnings: list[str]
     notes: list[str]

@@ -14,9 +14,9 @@ def render_report(contents: Contents, language: str) -> str:
     return render("report.html", data=data, script=script, **context)
 
 
-def render_notebook(contents: Contents, language: str) -> str:
+def render_notebook(contents: Contents) -> str:
     """The top themes as a fragment of HTML that needs no scripts."""
-    return render("notebook.html", **_context(contents, language))
+    return render("notebook.html", **_context(contents, contents.language))
 
 
 def _context(contents: Contents, language: str) -> dict[str, object]:

@@ -1,4 +1,4 @@
-// Rates and comparisons. They are worked out here, not ahead of time, so that they follow the filters.
+// Rates and comparisons. They are worked out in the page, so that they follow the filters.
 
 import { data, partition, valueAt } from "./data.js";
 
