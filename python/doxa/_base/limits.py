@@ -26,3 +26,12 @@ UNPACKED_BYTES = Limit(2 * 2**30, "bytes when unpacked")
 WORKBOOK_MEMORY = Limit(4 * 2**30, "bytes of memory")
 MODEL_BYTES = Limit(4 * 2**30, "bytes when unpacked")
 MODEL_INDEX_BYTES = Limit(2**28, "bytes of words and settings")
+VOCABULARY = Limit(100_000_000, "columns")
+MODEL_CELLS = Limit(4_000_000_000, "cells")
+
+
+def check_model(height: int, noun: str, columns: int) -> None:
+    """Refuse a model with too many topics, clusters or classes for its vocabulary."""
+    MODEL_CELLS.check(
+        int(height) * int(columns), f"a model of {height:,} {noun} by {columns:,} terms"
+    )

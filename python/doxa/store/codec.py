@@ -16,6 +16,7 @@ from scipy import sparse
 
 from doxa._base.checks import check_seed
 from doxa._base.errors import InputError
+from doxa._base.matrices import check_structure
 from doxa.store.classes import class_named, name_of
 from doxa.store.objects import rebuild, state_of
 
@@ -122,11 +123,9 @@ def _build_objects(content: list[Any]) -> NDArray[Any]:
 def _build_sparse(content: list[Any]) -> Any:
     name, values, indices, bounds, shape = content
     matrix = _SPARSE[name]((values, indices, bounds), shape=shape)
-    # SciPy's loops trust their indices, and its own check skips the bounds of an empty matrix.
-    matrix.check_format(full_check=True)
-    if (np.diff(matrix.indptr) < 0).any() or matrix.dtype.kind not in "biuf":
-        raise ValueError("a sparse matrix is malformed")
-    return matrix
+    if matrix.dtype.kind not in "biuf":
+        raise ValueError("a sparse matrix holds no numbers")
+    return check_structure(matrix)
 
 
 _BUILDERS: dict[str, Callable[[Any], Any]] = {

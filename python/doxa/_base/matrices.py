@@ -1,0 +1,50 @@
+"""Users' matrices, checked before any compiled loop reads them.
+
+SciPy trusts a sparse matrix's indices, even when it only changes the format, and scikit-learn does
+not check them. One that is out of range would crash the process.
+"""
+
+import copy
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from doxa._base import limits
+from doxa._base.errors import InputError
+
+
+def check_data(model: Any, X: Any, y: Any = "no_validation", **options: Any) -> Any:
+    """scikit-learn's ``validate_data``, of a matrix that is first made :func:`sound`."""
+    from sklearn.utils.validation import validate_data  # Slow to import.
+
+    return validate_data(model, sound(X), y, accept_sparse="csr", **options)
+
+
+def sound(matrix: Any) -> Any:
+    """A sparse matrix by rows, in order and with no repeats. The caller's copy stays as it was."""
+    if not sparse.issparse(matrix):
+        is_swapped = isinstance(matrix, np.ndarray) and not matrix.dtype.isnative
+        return matrix.astype(matrix.dtype.newbyteorder("=")) if is_swapped else matrix
+    limits.VOCABULARY.check(matrix.shape[-1], "the matrix")
+    try:
+        rows = check_structure(matrix).tocsr()
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the matrix is malformed: {error}") from error
+    parts = rows.data, rows.indices, rows.indptr
+    if not (rows.has_canonical_format and all(part.flags.c_contiguous for part in parts)):
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
+
+
+def check_structure(matrix: Any) -> Any:
+    """The same sparse matrix, or a ``ValueError`` if its indices do not fit its shape."""
+    if matrix.format == "coo":
+        return type(matrix)((matrix.data, matrix.coords), shape=matrix.shape)
+    if matrix.format in ("csr", "csc", "bsr"):
+        matrix = copy.copy(matrix)  # The check may replace its arrays.
+        matrix.check_format(full_check=True)
+        if not matrix.nnz and matrix.indptr.any():  # SciPy skips the bounds of an empty matrix.
+            raise ValueError("its rows have bounds but no entries")
+    return matrix
