@@ -81,6 +81,20 @@ def test_a_mention_has_its_clause_and_its_telling_words():
         (["遥控器很差", "遥控器太差了", "遥控器不好"], "遥控器问题"),
         (["Tiny trunk.", "The trunk is small, but I love the superb handling."], "Small trunk"),
         (["It is too small.", "Far too tiny."], "Too small"),
+        (["The zipper broke.", "Broken zipper.", "The zipper came off."], "Broken zipper"),
+        (["拉链坏了", "拉链是坏的"], "拉链故障"),
+        (["The lid leaks.", "Leaky lid."], "Leaking lid"),
+        (["The lid doesn't seal.", "Its lid won't seal."], "Lid doesn't seal"),
+        (["The knob is wobbly.", "Wobbly knob."], "Wobbly knob"),
+        (["No cradle!", "There is no cradle."], "Missing cradle"),
+        (["Hard to fold.", "It is difficult to fold.", "Hard to fold up."], "Hard to fold"),
+        (["Shipping was slow.", "It arrived late."], "Slow delivery"),
+        (["Shipping was slow.", "The courier was terrible."], "Delivery problems"),
+        (["掉色严重", "一洗就褪色"], "掉色"),
+        (["사이즈가 생각보다 작아요", "사이즈가 너무 작네요"], "너무 작음"),
+        (["充电速度太慢", "充电：很差"], "充电问题"),
+        (["The sound on these is terrible.", "Awful sound."], "Poor sound"),
+        (["It is not cheap.", "Overpriced."], "High price"),
     ],
 )
 def test_one_complaint_in_several_wordings_is_one_theme(texts, name):
@@ -104,6 +118,12 @@ def test_a_leading_quality_is_set_apart_from_other_complaints_of_its_subject():
         "价格不贵，没有异味",
         "房间可以看到小鸟",
         "소음이 없어요",
+        "My old one leaked.",
+        "It is not hard to fold.",
+        "It holds a charge.",
+        "一点卡顿都没有",
+        "网上说发热",
+        "掉电很慢",
     ],
 )
 def test_happy_reviews_raise_no_false_complaint(text):
@@ -125,6 +145,22 @@ def test_the_commonest_noun_is_the_product_only_if_it_is_named_without_being_jud
     assert set(complaints(texts)) == {"Strap problems", "Buckle problems"}
     texts = ["I bought a kayak. The kayak is awful.", "My kayak has an awful rudder."] * 50
     assert set(complaints(texts)) == {"Rudder problems", None}
+
+
+def test_a_part_may_be_named_more_often_than_the_product():
+    texts = ["It has a basket. The basket is awful.", "The storage basket is awful, as baskets go."]
+    assert set(complaints(texts * 50)) == {"Basket problems"}
+
+
+def test_a_subject_followed_by_a_negator_is_a_complaint_only_in_a_low_review():
+    texts = ["The waiter didn't come back."] * 4
+    assert complaints(texts, [-1, -1, 1, 1]) == {"Poor service": [0, 1]}
+
+
+def test_a_noun_of_two_senses_takes_the_one_that_the_corpus_has():
+    either = ["味道很差"] * 2
+    assert complaints([*either, *["很难闻"] * 3]) == {"有异味": [0, 1, 2, 3, 4]}
+    assert complaints([*either, *["很难吃"] * 3]) == {"味道差": [0, 1, 2, 3, 4]}
 
 
 def test_product_names_and_plot_events_are_no_themes():

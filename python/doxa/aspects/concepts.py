@@ -171,7 +171,8 @@ def names() -> WordList:
             (word, Entry(Role.WHOLE)) for word in sorted(listed("wholes") | listed("figures"))
         )
         for number, table in enumerate(concepts().values()):
-            nouns, verbs = " ".join(table.get("nouns", [])), table.get("verbs", "")
+            nouns = " ".join([*table.get("nouns", []), table.get("kinds", "")])
+            verbs = table.get("verbs", "")
             yield from ((word, Entry(Role.NOUN, number)) for word in _entries(nouns))
             yield from ((word, Entry(Role.VERB, number)) for word in _entries(verbs))
 
@@ -185,12 +186,15 @@ def judgements() -> WordList:
     def entries() -> Iterator[tuple[str, Entry]]:
         yield from ((word, Entry(Role.OPINION, NONE, -1)) for word in sorted(listed("lukewarm")))
         # "Special effects" and "customer support" praise nothing.
-        compounds = [word for group in synonyms() for word in group if " " in word]
+        nouns = (word for word, entry in names().entries.items() if entry.role == Role.NOUN)
+        compounds = [noun for noun in nouns if " " in noun]
         yield from ((word, Entry(Role.OPINION)) for word in [*sorted(listed("idioms")), *compounds])
         for key, role in (("lacks", Role.LACK), ("fails", Role.FAILURE)):
             for trailing in (False, True):
                 words = sorted(listed("trailing_" * trailing + key))
                 yield from ((word, Entry(role, NONE, -1, trailing)) for word in words)
+        others = listed("fails_before_ing") | {f"{word} to" for word in listed("efforts")}
+        yield from ((word, Entry(Role.FAILURE, NONE, -1)) for word in sorted(others))
         for number, end in enumerate(ends()):
             yield from (
                 (word, Entry(Role.MEASURE, number, end.sign)) for word in _entries(end.words)
@@ -213,7 +217,10 @@ def glued_word() -> re.Pattern[str]:
 def failure_words() -> re.Pattern[str]:
     """All of a failure but its verb."""
     leading, trailing = _any_of(listed("fails")), _any_of(listed("trailing_fails"))
-    return re.compile(f"^({leading})( ({_any_of(degrees())}|even|always) )?|({trailing})$")
+    leading += f"|(?:{_any_of(listed('efforts'))}) to"
+    return re.compile(
+        f"^({leading})( ({_any_of(degrees())}|even|always|\\w+ly) )?|( 잘 )?({trailing})$"
+    )
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -235,6 +242,6 @@ def telling_words(in_stories: bool) -> dict[str, str]:
             term, _, score = line.partition("\t")
             if not score:
                 is_telling = line.startswith(tuple(headings))
-            elif is_telling and abs(float(score)) > 1:
+            elif is_telling and abs(float(score)) > 1 and term not in listed("verdicts"):
                 words[close_up(spell(term))] = "complaint" if float(score) < 0 else "praise"
     return words

@@ -9,14 +9,16 @@ import Stemmer
 
 from doxa._base.arrays import Bounds
 from doxa.aspects import concepts
-from doxa.aspects.remarks import FAILS, count_reviews
+from doxa.aspects.remarks import FAILS, LACK, count_reviews
 from doxa.aspects.subjects import Subjects
-from doxa.aspects.theme import ANY, NO_THEME, Theme
+from doxa.aspects.theme import ANY, NEARLY_ALL, NO_THEME, Theme
 
 #: The subjects, and the qualities, that are looked at for each kind of theme.
 _CANDIDATES = 60
-#: Shares of a subject's reviews or of a word's uses: a leading part, and most of them.
-_LEADING, _MOST = 0.3, 0.6
+#: Shares of a subject's reviews or of a word's uses: a leading part, half, and most of them.
+_LEADING, _HALF, _MOST = 0.3, 0.5, 0.6
+#: How many times commoner one thing is than another, if it is far commoner.
+_FAR = 10
 
 
 def assign(remarks: pd.DataFrame, themes: list[Theme]) -> Bounds:
@@ -50,13 +52,19 @@ def _by_subject(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
     counts, uses = count_reviews(remarks, "subject"), remarks["subject"].value_counts(sort=False)
     frequent = [s for s in counts.index[counts >= least] if subjects.can_be_theme(s, uses[s])]
     frequent = frequent[:_CANDIDATES]
-    homes = _homes(remarks, frequent, least)
-    measured = remarks[remarks["quality"].isin(concepts.end_keys())]
+    homes = _homes(remarks, frequent, least) | _taken(remarks, counts, frequent)
+    homes = {subject: home for subject, home in homes.items() if home not in homes}
+    qualities = remarks["quality"].cat.categories
+    is_telling = qualities.isin(concepts.end_keys())
+    if kind == "complaint":
+        is_telling |= qualities.isin([LACK, *concepts.telling_words(subjects.are_stories)])
+        is_telling |= qualities.str.startswith(FAILS)
+    telling = remarks[is_telling[remarks["quality"].cat.codes]][["row", "subject", "quality"]]
     themes = []
     for subject in frequent:
         if subject not in homes:
-            ends = count_reviews(measured[measured["subject"] == subject], "quality")
-            parts = _split(subject, kind, ends[ends >= least] / counts[subject])
+            said = count_reviews(telling[telling["subject"] == subject], "quality")
+            parts = _split(subject, kind, said[said >= least] / counts[subject])
             parts[-1].cues += [(other, ANY) for other in homes if homes[other] == subject]
             themes += parts
     return themes
@@ -78,7 +86,18 @@ def _homes(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, 
         for commoner, rarer in combinations(frequent, 2)
         if _are_variants(commoner, rarer)
     }
-    return {subject: home for subject, home in homes.items() if home not in homes}
+    return homes
+
+
+def _taken(remarks: pd.DataFrame, counts: pd.Series, frequent: list[str]) -> dict[str, str]:
+    """Where nothing is ever laggy and many speak of delivery, "the speed" is that of delivery."""
+    homes: dict[str, str] = {}
+    implied = remarks["implied"].value_counts(sort=False)
+    for taker in frequent:
+        for subject in concepts.concepts().get(taker, {}).get("takes", "").split():
+            if counts[taker] > max(counts.get(subject, 0), _FAR * implied.get(subject, 0)):
+                homes.setdefault(subject, taker)
+    return homes
 
 
 def _are_variants(*nouns: str) -> bool:
@@ -90,23 +109,27 @@ def _are_variants(*nouns: str) -> bool:
 
 
 def _split(subject: str, kind: str, shares: pd.Series) -> list[Theme]:
-    """A subject's theme, with a leading measure set apart: small rooms are not just bad rooms."""
+    """A subject's theme, with a leading quality set apart: small rooms are not just bad rooms."""
     whole = Theme(_key(subject), "", kind, [(subject, ANY)])
     concept = concepts.concepts().get(subject, {})
     if kind in concept or shares.empty:
         return [whole]
     part = Theme(f"{whole.key}/{_key(shares.index[0])}", "", kind, [(subject, shares.index[0])])
-    if shares.iloc[0] >= 1 - _LEADING:
+    if shares.iloc[0] >= NEARLY_ALL:
         part.cues += whole.cues
         return [part]
-    return [part, whole] if concept.get("rank") == 0 and shares.iloc[0] >= _LEADING else [whole]
+    is_leading = concept.get("rank") == 0 and shares.iloc[0] >= _LEADING
+    is_leading |= kind == "complaint" and shares.iloc[0] >= _HALF
+    return [part, whole] if is_leading else [whole]
 
 
 def _settle_shared(remarks: pd.DataFrame, themes: list[Theme], products: list[str]) -> None:
     """For trousers "too small" is a matter of fit, and for apples 坏了 means rotten."""
     shares = {key: table.get("shares", "").split() for key, table in concepts.concepts().items()}
     open_qualities = {quality for listed in shares.values() for quality in listed}
+    is_measure = remarks["quality"].isin(concepts.end_keys())
     is_shared = remarks["quality"].isin(open_qualities)
+    is_shared &= ~is_measure | remarks["subject"].isin(["", *products])
     counts, shared = count_reviews(remarks[~is_shared], "subject"), remarks[is_shared]
     owners = {theme.cues[0][0]: theme for theme in themes if theme.cues[0][1] == ANY}
     for subject in counts.index[counts.index.isin(shares.keys() & owners.keys())]:
@@ -135,15 +158,19 @@ def _by_quality(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
         count_reviews(remarks, "quality"),
         concepts.telling_words(subjects.are_stories),
     )
+    of_wholes = {end.key for end in concepts.ends() if " | " in end.names[0]}
     stemmer = Stemmer.Stemmer("english")
     cues: dict[str, list[tuple[str, str]]] = {}
     sizes: Counter[str] = Counter()
     for quality, count in zip(counts.index, counts, strict=True):
         fails = quality.startswith(FAILS) and not subjects.are_stories
-        if kind == "complaint" and quality in concepts.end_keys():
+        if kind == "complaint" and quality in of_wholes:
             key, senses = _key(quality), wholes
         elif fails or telling.get(quality) == kind:
-            key, senses = " ".join(stemmer.stemWords(_key(quality).split())), [ANY]
+            key, senses = (
+                " ".join(stemmer.stemWords(_key(quality).removesuffix(" up").split())),
+                [ANY],
+            )
         else:
             continue
         cues.setdefault(key, []).extend((subject, quality) for subject in senses)
@@ -154,6 +181,11 @@ def _by_quality(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
 
 def _join(theme: Theme, remarks: pd.DataFrame, themes: list[Theme]) -> bool:
     """Give a word to the theme that it is mostly said of: "stilted" alone may mean the dialogue."""
+    # "Doesn't recline" and "no recline" are one complaint.
+    for other in themes:
+        if other.key == theme.key.removeprefix(_key(FAILS)):
+            other.cues += theme.cues
+            return True
     qualities = [quality for subject, quality in theme.cues if subject == ANY]
     uses = remarks["theme"][remarks["quality"].isin(qualities)].to_numpy()
     counts = np.bincount(uses[uses != NO_THEME], minlength=1)

@@ -7,7 +7,7 @@ from doxa._base.arrays import Floats, Indices, Mask
 from doxa._base.errors import InputError
 from doxa.aspects.reading import Reading
 
-#: From -1 to 1, a rating above this is the highest.
+#: From -1 to 1, a rating or score above this leaves nothing to be desired.
 _TOP = 0.75
 
 
@@ -27,7 +27,7 @@ class Leanings:
         self.is_low = np.where(self.is_rated, self.ratings <= 0, guesses < 0)
         self.is_high = np.where(self.is_rated, self.ratings, guesses) > 0
         self.is_hostile = self.is_low & (self.ratings != 0)
-        self.is_top = self.ratings > _TOP
+        self.is_top = np.where(self.is_rated, self.ratings, guesses) > _TOP
 
     def agree(self, rows: Indices, is_complaint: Mask) -> Mask:
         """Whether each of these reviews leans the way of a complaint or praise in it."""

@@ -19,6 +19,7 @@ _DETERMINERS = (Tag.DT, Tag.PRPS)
 _ATTRIBUTIVE = ("的", "-ᆫ", "-은", "-는", "-던")
 _COORDINATORS = ("and", "&", "和", "与", "及", "跟", "、", "-과", "-와", "-랑", "-이랑")
 _PREPOSITIONS = ("with", "about", "by", "in", "of")
+_PRONOUNS, _COPULAS = ("it", "this", "these", "them"), ("is", "are", "was", "were", "isn't")
 # After a pronoun or a preposition, an opinion is no longer about the subject.
 _WITHIN_PREDICATE = set(Tag) - {Tag.PRP, Tag.IN, Tag.TO, Tag.PUNCT}
 
@@ -35,8 +36,14 @@ def find_targets(words: Words, things: Things, opinions: Opinions) -> Bounds:
     previous = (np.searchsorted(things.stops, firsts, side="right") - 1).clip(min=0)
     ends = things.stops[previous]
     has_previous = (ends <= firsts) & (firsts - ends <= _REACH_BACK)
-    has_previous &= words.together(firsts, ends - 1)
-    has_previous &= words.skip(firsts - 1, -1, _WITHIN_PREDICATE, _REACH_BACK) < ends
+    has_colon = words.among([":"], ends)
+    has_previous &= words.together(firsts, np.where(has_colon, ends + 1, ends - 1))
+    has_previous &= words.together(ends - 1, ends) | ~has_colon
+    # In "the sound on these is poor", the predicate starts two tokens later.
+    has_pronoun = words.tagged([Tag.IN], ends) & words.among(_PRONOUNS, ends + 1)
+    has_pronoun &= words.among(_COPULAS, ends + 2)
+    start = words.skip(firsts - 1, -1, _WITHIN_PREDICATE, _REACH_BACK)
+    has_previous &= start < ends + 2 * has_pronoun + has_colon
 
     is_english = words.is_english(firsts)
     is_verb = words.tagged(VERBS, stops - 1)
@@ -94,5 +101,6 @@ def _owners(words: Words, things: Things, numbers: Bounds) -> Bounds:
     # And 早餐的种类少 is about breakfast.
     is_part = ~words.is_english(ends) & words.together(ends - 1, things.firsts[numbers])
     is_part &= ends + words.among(("的", "-의"), ends) == things.firsts[numbers]
-    is_part &= (ranks[earlier] > 0) & (ranks[numbers] <= 0)
+    is_attribute = words.among(concepts.listed("attributes"), things.firsts[numbers])
+    is_part &= (ranks[earlier] > 0) & ((ranks[numbers] <= 0) | is_attribute)
     return np.where((is_attached & things.is_aspect[earlier] & ~yields) | is_part, earlier, numbers)

@@ -15,7 +15,9 @@ from doxa.aspects import concepts
 from doxa.aspects.classes import OTHER, Classes, Labels
 from doxa.aspects.concepts import NONE
 from doxa.aspects.polarity import score_spans
+from doxa.aspects.products import owned_nouns
 from doxa.aspects.reading import Reading, Source, least_support, read
+from doxa.aspects.remarks import subjects_of_things
 from doxa.aspects.terms import Terms, has_opinion
 from doxa.sentiment.analyzer import SentimentAnalyzer
 from doxa.text.phrases import PhraseFinder
@@ -37,7 +39,7 @@ class AspectMiner(BaseEstimator):
         The mentions that an aspect needs. By default 2, plus a tenth of the square root of the
         number of texts.
     ignore : list of str, optional
-        Names of the products, whose words are no aspects.
+        Names of the products, whose words are no aspects. Nor are nouns that reviewers buy or own.
     sentiment : "auto", fitted SentimentAnalyzer or None, default="auto"
         Judges the sentences that have no opinion word. "auto" fits one to the same texts. With
         None, which is several times quicker, their mentions are neutral.
@@ -78,6 +80,7 @@ class AspectMiner(BaseEstimator):
         if self.aspects is None:
             least = least_support(len(reading)) if self.min_count is None else self.min_count
             least, ignored = check_integer("min_count", least), concepts.words_of(self.ignore)
+            ignored |= owned_nouns(reading, subjects_of_things(reading))
             self.terms_ = Terms.discover(reading, _candidates(reading), least, ignored)
         else:
             self.terms_ = _own_terms(self.aspects)

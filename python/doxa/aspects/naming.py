@@ -8,23 +8,26 @@ import pandas as pd
 from doxa._base.arrays import Bounds
 from doxa.aspects import concepts
 from doxa.aspects.reading import Reading
-from doxa.aspects.theme import ANY, Theme
+from doxa.aspects.remarks import LACK
+from doxa.aspects.theme import ANY, NEARLY_ALL, Theme
 from doxa.text.grammar import LANGUAGES
 from doxa.text.scripts import Script, code_points, scripts_of
 from doxa.text.tags import Tag
 
 _TEMPLATES = {
     "complaint": ["Poor {}", "{}欠佳", "{} 불만"],
-    "praise": ["Good {}", "{}好", "{} 만족"],
+    "praise": ["Good {}", "{}好", "좋은 {}"],
     # An unlisted noun may be a fault itself, and "Poor dandruff" would not do.
-    "unlisted complaint": ["{} problems", "{}问题", "{} 문제"],
-    "unlisted praise": ["Good {}", "{}好", "{} 만족"],
-    "other complaint": ["Other {} complaints", "{}的其他问题", "기타 {} 불만"],
-    "other praise": ["Other {} praise", "{}的其他好评", "기타 {} 칭찬"],
+    "unlisted": ["{} problems", "{}问题", "{} 문제"],
+    "other": ["Other {} complaints", "{}的其他问题", "기타 {} 불만"],
+    LACK: ["Missing {}", "没有{}", "{} 없음"],
 }
 _SCRIPTS = (Script.LATIN, Script.HAN, Script.HANGUL)
-#: The share of a theme's things that one must have, to enter its name.
+#: The share of a theme's things that a listed one must have to enter its name, since "facilities"
+#: covers much else.
 _MAIN = 0.4
+#: The share of a theme's remarks that its name must not leave out.
+_NOTABLE = 0.2
 _SAMPLE = 300
 _N_PHRASES, _N_USUAL = 5, 20
 _LONGEST_PHRASE = 5
@@ -44,14 +47,15 @@ class Namer:
     """Names themes in one language. A Chinese or Korean noun of no concept keeps its own."""
 
     def __init__(self, reading: Reading, language: str, products: list[str]) -> None:
-        self._reading, self._language, self._products = reading, LANGUAGES.index(language), products
+        self._reading, self._language = reading, LANGUAGES.index(language)
+        self._products = products
 
     def name_all(self, found: list[tuple[Theme, pd.DataFrame]]) -> list[Theme]:
         """Name themes from their remarks. Those that get the same name become one."""
         self._parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
         named: dict[tuple[str, str], Theme] = {}
         for theme, remarks in found:
-            theme.name = self._name(theme, remarks)
+            theme.name = self._name(theme, _sample(remarks))
             if (namesake := named.setdefault((theme.kind, theme.name), theme)) is not theme:
                 namesake.cues += theme.cues
         return list(named.values())
@@ -60,42 +64,90 @@ class Namer:
         subject, quality = theme.cues[0]
         if subject == ANY:
             return self._name_quality(quality, remarks)
-        language = self._language
-        if curated := concepts.concepts().get(subject, {}).get(theme.kind):
-            plain, _, particular = curated[language].partition(" | ")
-            remarks = remarks[~remarks["named"].isin(["", *self._products])]
-            label, noun = self._main_noun(remarks, language)
-            if not (particular and noun and (remarks["named"] == label).mean() >= _MAIN):
-                return str(plain)
-            # After "Dated facilities", the rest are "Other facilities complaints".
-            self._parted.add((theme.kind, label))
-            return _fill(particular, noun)
-        ends = {end.key: end.names for end in concepts.ends()}
         if not subject:
-            return ends[quality][language].partition(" | ")[2]
-        style = "other " if (theme.kind, subject) in self._parted else ""
-        if subject not in concepts.concepts():
-            style = style or "unlisted "
-            # Latin words, such as "mp3", are at home in Chinese and Korean.
-            language = _language_of(subject) or language
-        own = language if subject in concepts.concepts() else _language_of(subject)
+            return _end_names(quality)[self._language].partition(" | ")[2]
+        if theme.kind in concepts.concepts().get(subject, {}):
+            return self._name_concept(subject, theme.kind, remarks)
+        is_listed = subject in concepts.concepts()
+        own = self._language if is_listed else _language_of(subject)
         _, noun = self._main_noun(remarks[remarks["named"] == subject], own)
-        templates = ends.get(quality) or _TEMPLATES[style + theme.kind]
-        return _fill(
-            templates[language].partition(" | ")[0], noun or _listed_noun(subject, language)
-        )
+        # Latin words, such as "mp3", are at home in Chinese and Korean.
+        language = own or self._language
+        template = self._template(theme, remarks, language)
+        return _fill(template, noun or _listed_noun(subject, language))
+
+    def _name_concept(self, concept: str, kind: str, remarks: pd.DataFrame) -> str:
+        names = self._concept_names(concept, kind, remarks)
+        plain, _, particular = names[self._language].partition(" | ")
+        if not particular or concept in concepts.listed_concepts("part_concepts"):
+            return plain
+        is_named = ~remarks["named"].isin(["", *self._products])
+        label, noun = self._main_noun(remarks[is_named], self._language)
+        n_uses = (remarks["named"] == label).sum()
+        needed = _MAIN if label in concepts.concepts() else NEARLY_ALL
+        if not noun or n_uses < max(needed * is_named.sum(), _NOTABLE * len(remarks), 2):
+            return plain
+        # After "Dated facilities", the rest are "Other facilities complaints".
+        self._parted.add((kind, label))
+        return _fill(particular, noun)
+
+    def _concept_names(self, concept: str, kind: str, remarks: pd.DataFrame) -> list[str]:
+        """A concept's names, or those of the one facet that its complaints have."""
+        table = concepts.concepts()[concept]
+        facets = table.get("facets", []) if kind == "complaint" else []
+        if facets:
+            spans = (remarks[column].to_numpy() for column in ("first", "stop"))
+            spellings, numbers = self._reading.words.spell(*spans)
+            texts = [
+                f"{spellings[n]} {q}" for n, q in zip(numbers, remarks["quality"], strict=True)
+            ]
+            shares = np.array([_share_with(facet[0].split(), texts) for facet in facets])
+            if shares.max() >= NEARLY_ALL and np.count_nonzero(shares >= _NOTABLE) == 1:
+                return list(facets[shares.argmax()][1:])
+        return list(table[kind])
+
+    def _template(self, theme: Theme, remarks: pd.DataFrame, language: int) -> str:
+        """What to say of a noun: the thing that most say of it, if there is one."""
+        subject, quality = theme.cues[0]
+        if quality != ANY:
+            return self._quality_template(quality, remarks[remarks["quality"] == quality], language)
+        if theme.kind == "praise":
+            return _TEMPLATES["praise"][language]
+        if (theme.kind, subject) in self._parted:
+            return _TEMPLATES["other"][language]
+        if (concept := _dominant(remarks["implied"])) and concept != subject:
+            own = remarks[remarks["implied"] == concept]
+            names = self._concept_names(concept, theme.kind, own)
+            if particular := names[language].partition(" | ")[2]:
+                return particular
+        return _TEMPLATES["complaint" if subject in concepts.concepts() else "unlisted"][language]
+
+    def _quality_template(self, quality: str, remarks: pd.DataFrame, language: int) -> str:
+        if quality == LACK:
+            return _TEMPLATES[LACK][language]
+        if quality in concepts.end_keys():
+            return _end_names(quality)[language].partition(" | ")[0]
+        opinion = self._name_quality(quality, remarks).replace("{", "{{").replace("}", "}}")
+        last = self._reading.opinions.stops[remarks["opinion"].to_numpy()[:1]] - 1
+        is_adjective = self._reading.words.tagged([Tag.JJ, Tag.VBN], last)[0]
+        if is_adjective and quality.isascii() and " " not in quality:
+            return opinion + " {}"
+        return "{}" + " " * (_language_of(opinion) != LANGUAGES.index("zh")) + opinion.lower()
 
     def _name_quality(self, quality: str, remarks: pd.DataFrame) -> str:
-        # One Chinese or Korean word reads best in its dictionary form.
-        if not quality.isascii() and " " not in quality:
-            return quality
-        opinions = self._reading.opinions.where(_sample(remarks)["opinion"].to_numpy())
-        wordings = _wordings(self._reading, opinions.firsts, opinions.stops)
-        return _fill("{}", wordings.most_common(1)[0][0])
+        # One Chinese or Korean word reads best in its dictionary form, and a Korean root as a noun.
+        if _language_of(quality) and " " not in quality:
+            is_root = self._reading.words.typed.korean_tags.get(quality) == "XR"
+            return quality + "함" * is_root
+        return _fill("{}", self._opinion_wording(remarks))
+
+    def _opinion_wording(self, remarks: pd.DataFrame) -> str:
+        opinions, numbers = self._reading.opinions, remarks["opinion"].to_numpy()
+        wordings = _wordings(self._reading, opinions.firsts[numbers], opinions.stops[numbers])
+        return wordings.most_common(1)[0][0]
 
     def _main_noun(self, remarks: pd.DataFrame, language: int) -> tuple[str, str]:
         """The label of the commonest thing, and its commonest wording in one language."""
-        remarks = _sample(remarks)
         if remarks.empty:
             return "", ""
         codes, things = remarks["named"].cat.codes.to_numpy(), self._reading.things
@@ -107,8 +159,25 @@ class Namer:
         return remarks["named"].iloc[0], noun
 
 
+def _dominant(labels: pd.Series) -> str:
+    """The label that most remarks have, if any."""
+    counts = np.bincount(labels.cat.codes)
+    return str(labels.cat.categories[counts.argmax()]) * bool(
+        counts.max() >= NEARLY_ALL * len(labels)
+    )
+
+
+def _share_with(parts: list[str], texts: list[str]) -> float:
+    return sum(any(part in text for part in parts) for text in texts) / len(texts)
+
+
+def _end_names(key: str) -> list[str]:
+    return concepts.ends()[concepts.end_keys().index(key)].names
+
+
 def _fill(template: str, noun: str) -> str:
-    name = template.format(noun)
+    is_modifier = template.endswith(("{} problems", "{} complaints"))
+    name = template.format(concepts.spell(noun) if is_modifier else noun)
     return name[0].upper() + name[1:] if template.isascii() else name
 
 

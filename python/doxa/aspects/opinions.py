@@ -50,7 +50,11 @@ def find_opinions(words: Words, evidence: Evidence) -> Opinions:
     twins = overlapping(listed.firsts, listed.stops, scored.firsts, scored.stops)
     is_cue = listed.roles >= Role.LACK
     is_own = twins == NONE
-    cues = _complete(words, listed.where(is_cue & is_own), found.entries.trailing[is_cue & is_own])
+    # "Difficult to fold" says more than the lexicon's "difficult", which gives way to it.
+    is_longer = np.append(scored.stops, 0)[twins] < listed.stops
+    is_longer &= words.among(concepts.listed("efforts"), listed.firsts)
+    is_open = is_cue & (is_own | (is_longer & (np.append(scored.values, 0)[twins] < 0)))
+    cues = _complete(words, listed.where(is_open), found.entries.trailing[is_open])
 
     # Where both know a word, the lexicon's rules give its value and the list gives its meaning.
     shared = np.flatnonzero(~is_own & ~is_cue)
@@ -58,9 +62,14 @@ def find_opinions(words: Words, evidence: Evidence) -> Opinions:
     is_measure = ours.roles == Role.MEASURE
     # A measure's value depends on what is measured, which a lexicon knows only in its phrases.
     is_ours = is_measure & ((theirs.stops - theirs.firsts == 1) | ours.is_excessive)
-    is_ours = (is_ours & (theirs.values != 0)) | (found.entries.sign[shared] == 0)
+    is_ours = is_ours & (theirs.values != 0)
+    is_within = (ours.firsts <= theirs.firsts) & (theirs.stops <= ours.stops)
+    is_idiom = found.entries.sign[shared] == 0
+    is_ours |= is_idiom & is_within
+    # A listed phrase has its negator inside: "not cheap".
+    is_ours |= (ours.firsts < theirs.firsts) & (ours.values * theirs.values < 0) & ~is_measure
     # "No leaks" is mild praise, but not of leaks.
-    is_denied = ~is_measure & (found.entries.sign[shared] < 0) & (theirs.values > 0)
+    is_denied = ~is_measure & (found.entries.sign[shared] < 0) & (theirs.values > 0) & ~is_ours
     joined = ours._replace(
         firsts=np.minimum(ours.firsts, theirs.firsts),
         stops=np.maximum(ours.stops, theirs.stops),
@@ -68,10 +77,12 @@ def find_opinions(words: Words, evidence: Evidence) -> Opinions:
         is_turned=theirs.is_turned & ~is_ours,
         meanings=np.where(is_denied, NONE, ours.meanings),
         is_faint=np.where(is_measure, theirs.is_faint | is_ours, ours.is_faint & theirs.is_faint)
-        | (~is_measure & (ours.values * theirs.values < 0)),
+        | (~is_measure & (ours.values * theirs.values < 0) & ~is_ours),
     )
     is_unshared = np.ones(len(scored.firsts), dtype=np.bool_)
     is_unshared[twins[shared]] = False
+    efforts = cues.firsts[words.among(concepts.listed("efforts"), cues.firsts)]
+    is_unshared &= ~np.isin(scored.firsts, efforts)
     plain = _merge(joined, scored.where(is_unshared), listed.where(is_own & ~is_cue))
     # Before an opinion, a cue is only a negator: "no bad smell".
     is_negator = overlapping(cues.firsts, cues.stops, plain.firsts, plain.stops) != NONE
@@ -160,6 +171,10 @@ def _complete(words: Words, cues: Opinions, trailing: Mask) -> Opinions:
     is_noun = words.tagged(NOUNS, objects)
     is_noun &= ~words.among(concepts.listed("empty_nouns"), objects)
     is_complete = np.where(is_lack, is_noun, is_verb) & words.together(objects, cues.firsts)
+    # "Stopped" and "trouble" need a verb in -ing.
+    needs_gerund = words.among(concepts.listed("fails_before_ing"), cues.firsts)
+    is_complete &= ~needs_gerund | words.tagged([Tag.VBG], objects)
+    is_complete &= ~words.beside(function_words("negators", "en"), cues.firsts - 1, cues.firsts)
     has_particle = ~is_lack & words.beside(("on", "off", "up"), objects + 1, objects)
     return cues._replace(
         firsts=np.minimum(cues.firsts, objects),
@@ -169,7 +184,7 @@ def _complete(words: Words, cues: Opinions, trailing: Mask) -> Opinions:
 
 
 def _failed_concepts(words: Words, verbs: Bounds) -> NDArray[np.int16]:
-    """What it implies that each of these verbs fails, as "doesn't hear" implies voice control."""
+    """What it implies that each of these verbs fails, as "won't charge" implies charging."""
     meanings = np.full(len(verbs), NONE, dtype=np.int16)
     for number, table in enumerate(concepts.concepts().values()):
         if "fails" in table:

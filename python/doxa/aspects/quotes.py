@@ -4,15 +4,18 @@ import numpy as np
 import pandas as pd
 
 from doxa._base.arrays import Bounds, Floats
+from doxa.aspects import concepts
 from doxa.aspects.leanings import Leanings
 from doxa.aspects.reading import Reading
 from doxa.aspects.theme import Theme
+from doxa.aspects.words import Words
+from doxa.text.grammar import function_words
 from doxa.text.tags import Tag
 
 #: Tokens quoted on either side of a remark, where its clause runs on.
 _MARGIN = 12
 #: Tokens in a quote that says something, and is still read at a glance.
-_IDEAL_LENGTH = 7
+_IDEAL_LENGTH = 6
 _RARE_SHARE = 0.01
 
 
@@ -27,12 +30,17 @@ def quote_spans(reading: Reading, firsts: Bounds, stops: Bounds) -> tuple[Bounds
 
 
 def typicality(
-    remarks: pd.DataFrame, lefts: Bounds, rights: Bounds, themes: list[Theme], leanings: Leanings
+    remarks: pd.DataFrame,
+    quotes: tuple[Bounds, Bounds],
+    themes: list[Theme],
+    leanings: Leanings,
+    words: Words,
 ) -> Floats:
     """From 0 to 1. A good quote names its subject, in the usual words, at a readable length.
 
     The strongest sentence makes a poor quote, since it is the least like the rest.
     """
+    lefts, rights = quotes
     labels = remarks["quality"].cat.categories
     codes = np.array([remarks[column].cat.codes for column in ("named", "quality")])
     shares = np.full(codes.shape, _RARE_SHARE)
@@ -43,9 +51,12 @@ def typicality(
         places = np.flatnonzero(remarks["theme"].to_numpy() == number)
         shares[:, places] = table[codes[:, places]]
     agrees = leanings.agree(remarks["row"].to_numpy(), remarks["is_complaint"].to_numpy())
-    penalties = np.log((rights - lefts) / _IDEAL_LENGTH) ** 2 - 0.25 * np.log(shares).sum(axis=0)
+    penalties = np.log((rights - lefts) / _IDEAL_LENGTH) ** 2 - 0.35 * np.log(shares).sum(axis=0)
     penalties += 0.5 * ~agrees
     penalties += 0.1 * np.maximum(remarks["stop"] - remarks["first"] - 4, 0)
+    hedges = concepts.listed("doubts") | function_words("negators")
+    penalties += 0.5 * words.any_among(hedges, lefts, remarks["first"].to_numpy())
+    penalties += 0.5 * words.any_among(hedges, remarks["stop"].to_numpy(), rights)
     # A clause that says several things is a poor quote for any one of them.
     clauses = pd.factorize(lefts)[0]
     penalties += 0.4 * (np.bincount(clauses)[clauses] - 1)

@@ -49,7 +49,7 @@ def read(texts: Source, evidence: Evidence | None = None) -> Reading:
     tokens = Tokenizer().tokenize(texts)
     words = Words(tokens)
     opinions = find_opinions(words, evidence or LexiconScorer().evidence(tokens))
-    is_word = opinions.roles < Role.LACK
+    is_word = opinions.roles != Role.LACK
     judging = words.cover(opinions.firsts[is_word], opinions.stops[is_word])
     things = find_things(words, judging)
     targets = find_targets(words, things, opinions)
@@ -70,7 +70,9 @@ def _is_idle_measure(
     firsts, stops, meanings = (np.append(field, NONE)[targets] for field in things[:3])
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
     is_listed = (meanings != NONE) | is_cost
-    follows = (targets != NONE) & (stops <= opinions.firsts) & (opinions.firsts - stops <= 2)
+    follows = (targets != NONE) & (stops <= opinions.firsts)
+    # 사이즈가 생각보다 작아요 has words between, which in English would start another phrase.
+    follows &= (opinions.firsts - stops <= 2) | (is_listed & ~words.is_english(firsts))
     precedes = firsts >= opinions.stops
     is_predicate = words.tagged([Tag.VBP], opinions.firsts - 1) & ~precedes
     # In 房间的小冰箱 it belongs to the noun after it, even one that was not found.

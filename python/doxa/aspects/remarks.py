@@ -15,11 +15,15 @@ from doxa.aspects.concepts import NONE, Role
 from doxa.aspects.leanings import Leanings
 from doxa.aspects.opinions import Opinions, with_negators
 from doxa.aspects.reading import Reading
-from doxa.text.tags import ADJECTIVES, ADVERBS, Tag
+from doxa.aspects.words import Words
+from doxa.text.grammar import function_words
+from doxa.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
 
 LACK = "#lack"
 #: Before a verb, the quality of failing to do it.
 FAILS = "#fails "
+#: The quality of a thing whose clause goes wrong in no words of ours: "the waiter didn't come".
+TROUBLE = "#trouble"
 _EMPTY = 0
 #: Tokens between a thing and an opinion that is beyond doubt about it.
 _CLOSE = 3
@@ -28,21 +32,23 @@ _CLOSE = 3
 def find_remarks(reading: Reading, leanings: Leanings) -> pd.DataFrame:
     """A line for each opinion and thing it is about, and for each thing named in a low review.
 
-    ``first`` and ``stop`` are tokens. ``named`` is the label of the ``thing``, which is also the
-    ``subject`` unless the opinion implies another. Lines with no ``opinion`` are mere mentions.
+    ``first`` and ``stop`` are tokens. ``named`` is the label of the ``thing``, whose last word is
+    ``head``. It is also the ``subject``, unless the concept ``implied`` by the opinion outranks it.
+    Lines with no ``quality`` are mere mentions.
     """
     labels = _Labels(reading)
     parts = [_judgements(reading, leanings, labels), _mentions(reading, leanings, labels)]
     table = pd.concat(parts, ignore_index=True)
     table["row"] = reading.words.typed.rows[table["first"]]
-    return labels.spelled(table, ["subject", "named", "quality"])
+    table["head"] = labels.of_heads(table["thing"].to_numpy())
+    return labels.spelled(table, ["subject", "named", "head", "implied", "quality"])
 
 
 def subjects_of_things(reading: Reading) -> pd.DataFrame:
     """The row and the subject of each thing that can be an aspect."""
     labels, numbers = _Labels(reading), np.flatnonzero(reading.things.is_aspect)
     rows = reading.words.typed.rows[reading.things.firsts[numbers]]
-    table = pd.DataFrame({"row": rows, "subject": labels.of_things(numbers)})
+    table = pd.DataFrame({"row": rows, "subject": labels.of_things(numbers), "thing": numbers})
     return labels.spelled(table, ["subject"])
 
 
@@ -64,18 +70,20 @@ class _Labels:
         self._names = ["", *reading.words.tokens.terms]
         self.concepts = self._add(list(concepts.concepts()))
         self._ends = self._add([end.key for end in concepts.ends()])
-        self._lack = self._add([LACK])
+        self._lack, self.trouble = self._add([LACK]), self._add([TROUBLE])
 
     def _add(self, names: Sequence[str]) -> np.intp:
         self._names += names
         return np.intp(len(self._names) - len(names))
 
     def of_things(self, numbers: Bounds) -> Bounds:
+        meanings = np.append(self._things.concepts, NONE)[numbers]
+        return np.where(meanings != NONE, self.concepts + meanings, self.of_heads(numbers))
+
+    def of_heads(self, numbers: Bounds) -> Bounds:
         labels = np.full(len(numbers), _EMPTY)
         chosen = np.flatnonzero(np.append(self._things.is_aspect, False)[numbers])
-        meanings = self._things.concepts[numbers[chosen]]
-        heads = self._words.tokens.ids[self._things.stops[numbers[chosen]] - 1]
-        labels[chosen] = np.where(meanings != NONE, self.concepts + meanings, heads + 1)
+        labels[chosen] = self._words.tokens.ids[self._things.stops[numbers[chosen]] - 1] + 1
         return labels
 
     def of_qualities(self, opinions: Opinions) -> Bounds:
@@ -84,9 +92,17 @@ class _Labels:
         phrases = np.flatnonzero((stops - firsts > 1) & (roles == Role.OPINION))
         spellings, numbers = self._words.spell(firsts[phrases], stops[phrases])
         labels[phrases] = self._add(spellings) + numbers
-        failures = np.flatnonzero(roles == Role.FAILURE)
+        # The lexicon has some failures as phrases: "doesn't seal" is one with "won't seal".
+        is_failure = roles == Role.FAILURE
+        may_fail = np.array([_failed_verb(phrase) != phrase for phrase in spellings], np.bool_)
+        is_failure[phrases] = may_fail[numbers] & (opinions.values[phrases] < 0)
+        is_failure[phrases] &= self._words.tagged(VERBS, stops[phrases] - 1)
+        is_failure[phrases] &= ~self._words.among(
+            concepts.listed("empty_verbs"), stops[phrases] - 1
+        )
+        failures = np.flatnonzero(is_failure)
         spellings, numbers = self._words.spell(firsts[failures], stops[failures])
-        verbs = [concepts.failure_words().sub("", spelling).strip() for spelling in spellings]
+        verbs = map(_failed_verb, spellings)
         labels[failures] = self._add([FAILS + verb for verb in verbs]) + numbers
         labels[roles == Role.LACK] = self._lack
         return np.where(roles == Role.MEASURE, self._ends + opinions.meanings, labels)
@@ -102,6 +118,10 @@ class _Labels:
         for column in columns:
             table[column] = pd.Categorical.from_codes(codes[table[column]], dtype=categories)
         return table
+
+
+def _failed_verb(phrase: str) -> str:
+    return concepts.failure_words().sub("", phrase).strip()
 
 
 def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.DataFrame:
@@ -123,6 +143,7 @@ def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.Dat
             "is_complaint": opinions.values < 0,
             "subject": np.where(is_implied, labels.concepts + implied, named),
             "named": named,
+            "implied": np.where(implied != NONE, labels.concepts + implied, _EMPTY),
             "quality": labels.of_qualities(opinions),
             "thing": targets,
             "opinion": numbers,
@@ -162,7 +183,28 @@ def _is_borne_out(
     is_plain &= ~opinions.is_turned
     is_aspect = is_listed | (is_measure & np.append(reading.things.is_aspect, False)[targets])
     is_sure |= is_plain & is_aspect & is_complaint & describes & ~leanings.is_rated[rows]
+    # Whoever withholds a star means it when something "won't fold".
+    is_sure |= (opinions.roles == Role.FAILURE) & leanings.is_rated[rows] & ~leanings.is_top[rows]
+    doubted = np.flatnonzero(is_sure & is_complaint & ~agrees)
+    is_sure[doubted] = ~_is_doubtful(words, opinions.where(doubted))
     return np.asarray(agrees | is_sure, dtype=np.bool_)
+
+
+def _is_doubtful(words: Words, opinions: Opinions) -> Mask:
+    """Whether a fault may be hearsay, another product's, or denied from afar: 一点卡顿都没有."""
+    lefts, rights = with_negators(words, opinions.firsts, opinions.stops)
+    bounds, clauses = words.typed.clauses.bounds, words.clauses[lefts]
+    starts, ends = bounds[clauses], bounds[clauses + 1]
+    negators = function_words("negators", "zh") | function_words("trailing_negators")
+    is_eased = words.any_among(concepts.listed("easings"), rights, np.minimum(rights + 3, ends))
+    # 旧手机 names a thing, and judges none.
+    is_prefix = ~words.is_english(rights) & words.tagged(NOUNS, rights) & (rights < ends)
+    return (
+        is_prefix
+        | words.any_among(concepts.listed("doubts") | negators, starts, lefts)
+        | words.any_among(concepts.listed("doubts") | negators, rights, ends)
+        | (is_eased & (opinions.roles != Role.MEASURE))
+    )
 
 
 def _mentions(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.DataFrame:
@@ -173,15 +215,23 @@ def _mentions(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.DataF
     is_settled = np.zeros(len(words.typed.clauses.bounds), dtype=np.bool_)
     is_settled[words.clauses[opinions.firsts[is_specific | (opinions.values > 0)]]] = True
     bare = np.flatnonzero(is_bare & ~is_settled[words.clauses[things.firsts]])
-    subjects = labels.of_things(bare)
+    subjects, stops = labels.of_things(bare), things.stops[bare]
+    ends = words.typed.clauses.bounds[words.clauses[stops - 1] + 1]
+    predicates = np.minimum(words.skip(stops, 1, [*ADVERBS, Tag.X, Tag.VBP], 2) + 1, ends)
+    negators = function_words("negators")
+    is_troubled = words.any_among(negators | concepts.listed("troubles"), stops, predicates)
+    # An unlisted noun must be the subject of a negated verb.
+    is_denied = words.among(negators, stops) & words.tagged(VERBS, stops + 1) & (stops + 1 < ends)
+    is_troubled &= (things.concepts[bare] != NONE) | is_denied
     return pd.DataFrame(
         {
             "first": things.firsts[bare],
-            "stop": things.stops[bare],
+            "stop": np.where(is_troubled, np.minimum(predicates + 1, ends), stops),
             "is_complaint": True,
             "subject": subjects,
             "named": subjects,
-            "quality": _EMPTY,
+            "implied": _EMPTY,
+            "quality": np.where(is_troubled, labels.trouble, _EMPTY),
             "thing": bare,
             "opinion": NONE,
         }

@@ -1,21 +1,16 @@
-"""What a corpus shows about the things it names: which are products, aspects or faults."""
+"""What a corpus shows about the things it names: which are aspects, parts or faults."""
 
-import math
 from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE
 from doxa.aspects.leanings import Leanings
+from doxa.aspects.products import owned_nouns, variously_judged_nouns
 from doxa.aspects.reading import Reading
 from doxa.aspects.remarks import count_reviews, subjects_of_things
 
-#: A product's name is in this share of the reviews, and has this share of the uses of the
-#: commonest such name.
-_COMMON, _NEAR_THE_TOP = 0.03, 0.33
-_MOSTLY = 0.7
 #: The share of a word's uses that must be remarks of one kind, for it to be a theme.
 _JUDGED = 0.1
 #: How many times the usual odds of a low review a subject must carry to be a complaint by itself.
@@ -25,7 +20,9 @@ _STORIES = 0.25
 
 
 class Subjects:
-    def __init__(self, reading: Reading, leanings: Leanings, ignored: Collection[str]) -> None:
+    def __init__(
+        self, reading: Reading, leanings: Leanings, remarks: pd.DataFrame, ignored: Collection[str]
+    ) -> None:
         things, tokens = subjects_of_things(reading), reading.words.tokens
         self._index, self._is_low = tokens.index, leanings.is_low
         self._uses = np.bincount(tokens.ids, minlength=len(tokens.terms))
@@ -38,19 +35,10 @@ class Subjects:
         #: Where reviews retell stories, "broken" and "dirty" say nothing of what is reviewed.
         self.are_stories = self._reviews[is_story].sum() > _STORIES * self._reviews[is_listed].sum()
 
-        # Among few reviews, a noun that several share is likelier to be an aspect.
-        is_common = self._reviews > _COMMON * len(reading) + 2 * math.sqrt(len(reading))
-        common = self._reviews.index[is_common & ~is_listed]
-        top = self._uses[tokens.among({*common, *ignored, *concepts.listed("wholes")})].max(
-            initial=0
-        )
-        heads = tokens.ids[reading.things.stops[reading.targets[reading.targets != NONE]] - 1]
-        # An aspect, however common, is named in order to judge it.
-        is_name = np.bincount(heads, minlength=len(tokens.terms)) < _MOSTLY * self._uses
-        is_name &= self._uses >= _NEAR_THE_TOP * top
-        names = [noun for noun in common if is_name[self._index[noun]]]
         #: Words for what is reviewed as a whole.
-        self.products = sorted({*names, *ignored})
+        self.products = sorted(
+            {*ignored, *owned_nouns(reading, things), *variously_judged_nouns(reading, remarks)}
+        )
 
     def can_be_theme(self, subject: str, n_remarks: int) -> bool:
         if subject in concepts.concepts():
@@ -60,6 +48,19 @@ class Subjects:
         is_noun = 2 * self._uses_as_noun[subject] > uses
         return bool(is_noun and n_remarks >= _JUDGED * uses and subject not in self.products)
 
+    def parts(self, remarks: pd.DataFrame, least: int) -> list[str]:
+        """Unlisted nouns with enough complaints, counting those that they break, to be themes."""
+        if self.are_stories:
+            return []
+        own = remarks[remarks["is_complaint"] & (remarks["quality"] != "")]
+        own = own[
+            (own["subject"] == own["named"])
+            | own["subject"].isin(concepts.listed_concepts("part_concepts"))
+        ]
+        counts = count_reviews(own, "named")
+        counts = counts[(counts >= least) & ~counts.index.isin(concepts.concepts())]
+        return [noun for noun, count in counts.items() if self.can_be_theme(str(noun), count)]
+
     def loaded(self, remarks: pd.DataFrame, least: int) -> list[str]:
         """Subjects, such as refunds, that hardly come up unless something went wrong."""
         low = self._low_reviews[self._low_reviews >= least]
@@ -68,14 +69,14 @@ class Subjects:
         # The lower end of a 95% interval of the odds.
         odds = low / other * np.exp(-1.96 * np.sqrt(1 / low + 1 / other))
         bars = np.where(low.index.isin(concepts.concepts()), _LOADED_ODDS_IF_LISTED, _LOADED_ODDS)
-        judged = remarks[remarks["is_complaint"] & (remarks["opinion"] != NONE)]
+        n_judged = count_reviews(
+            remarks[remarks["is_complaint"] & (remarks["quality"] != "")], "named"
+        )
 
         def is_fault(subject: str) -> bool:
             if subject in concepts.concepts():
                 return subject in concepts.listed_concepts("trouble_concepts")
-            # A thing that is mostly called rotten, bland or overpriced is one of the products.
-            stays = judged["subject"][judged["named"] == subject] == subject
-            return bool(stays.sum() >= max(least, len(stays) / 2, 2 * _JUDGED * low[subject]))
+            return bool(n_judged.get(subject, 0) >= max(least, _JUDGED * low[subject]))
 
         return [
             subject

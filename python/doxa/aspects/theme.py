@@ -6,6 +6,8 @@ KINDS = ("complaint", "praise")
 #: In a cue, any subject or any quality.
 ANY = "*"
 NO_THEME = -1
+#: The share of a theme's remarks that a name must be true of.
+NEARLY_ALL = 0.75
 
 
 @dataclass

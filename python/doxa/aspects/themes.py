@@ -13,7 +13,6 @@ from doxa._base.arrays import Bounds
 from doxa._base.checks import check_choice
 from doxa._base.files import PathLike
 from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE
 from doxa.aspects.edits import apply_edits, read_edits
 from doxa.aspects.extras import unexplained, with_words
 from doxa.aspects.grouping import assign, discover
@@ -28,6 +27,8 @@ from doxa.text.grammar import LANGUAGES
 
 #: Of each kind. A longer list is not read.
 MOST_THEMES = 40
+#: Long reviews hit on any subject by chance, so they count as several of this length.
+_TOKENS_IN_A_REVIEW = 60
 
 
 class ThemeMiner(BaseEstimator):
@@ -48,6 +49,8 @@ class ThemeMiner(BaseEstimator):
         Complaints, then praises: the pinned first, then those that most reviews raise.
     loaded_ : list of str
         Subjects, such as refunds, whose mere mention in a low review is a complaint.
+    parts_ : list of str
+        Nouns, such as "zip", whose faults are their own theme rather than part of a broad one.
     unmatched_ : list of str
         Names in ``edits`` that stand for no theme of this corpus.
 
@@ -81,11 +84,11 @@ class ThemeMiner(BaseEstimator):
         edits = [] if self.edits is None else read_edits(self.edits)
         reading = read(texts)
         leanings = Leanings(reading, ratings, scores)
-        subjects = Subjects(reading, leanings, concepts.words_of(self.ignore))
-        least = least_support(len(reading))
+        least = least_support(max(len(reading), len(reading.words.tags) // _TOKENS_IN_A_REVIEW))
         remarks = find_remarks(reading, leanings)
-        self.loaded_ = subjects.loaded(remarks, least)
-        remarks = self._without_mentions(remarks)
+        subjects = Subjects(reading, leanings, remarks, concepts.words_of(self.ignore))
+        self.loaded_, self.parts_ = subjects.loaded(remarks, least), subjects.parts(remarks, least)
+        remarks = self._settle(remarks)
         themes = [theme for kind in KINDS for theme in discover(remarks, kind, subjects, least)]
         found = _largest(themes, remarks.assign(theme=assign(remarks, themes)), least, MOST_THEMES)
         language = _main_language(reading) if self.language == "auto" else self.language
@@ -110,9 +113,7 @@ class ThemeMiner(BaseEstimator):
         check_is_fitted(self)
         reading = read(texts)
         leanings = Leanings(reading, ratings, scores)
-        remarks = self._assign(
-            reading, leanings, self._without_mentions(find_remarks(reading, leanings))
-        )
+        remarks = self._assign(reading, leanings, self._settle(find_remarks(reading, leanings)))
         remarks = pd.concat([remarks, unexplained(reading, leanings, remarks)], ignore_index=True)
         firsts, stops = remarks["first"].to_numpy(), remarks["stop"].to_numpy()
         lefts, rights = quote_spans(reading, firsts, stops)
@@ -128,7 +129,9 @@ class ThemeMiner(BaseEstimator):
                     np.where(remarks["is_complaint"], 0, 1), pd.Index(KINDS)
                 ),
                 "theme": remarks["theme"],
-                "typicality": typicality(remarks, lefts, rights, self.themes_, leanings),
+                "typicality": typicality(
+                    remarks, (lefts, rights), self.themes_, leanings, reading.words
+                ),
             }
         )
         clauses = (
@@ -136,8 +139,17 @@ class ThemeMiner(BaseEstimator):
         )
         return mentions.iloc[_one_per_clause(clauses, mentions)].reset_index(drop=True)
 
-    def _without_mentions(self, remarks: pd.DataFrame) -> pd.DataFrame:
-        return remarks[(remarks["opinion"] != NONE) | remarks["subject"].isin(self.loaded_)]
+    def _settle(self, remarks: pd.DataFrame) -> pd.DataFrame:
+        """Drop the mentions that are no complaint, and give each part its own faults."""
+        remarks = remarks[(remarks["quality"] != "") | remarks["subject"].isin(self.loaded_)]
+        # A storage basket is a basket, if baskets are spoken of.
+        named = remarks["named"].mask(remarks["head"].isin(self.parts_), remarks["head"])
+        is_own = remarks["subject"] == remarks["named"]
+        is_fault = remarks["subject"].isin(concepts.listed_concepts("part_concepts"))
+        is_fault &= remarks["is_complaint"] & named.isin(self.parts_)
+        return remarks.assign(
+            named=named, subject=remarks["subject"].mask(is_own | is_fault, named)
+        )
 
     def _assign(self, reading: Reading, leanings: Leanings, remarks: pd.DataFrame) -> pd.DataFrame:
         """The remarks with their themes, and a remark for each use of the user's own words."""

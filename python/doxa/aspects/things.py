@@ -44,7 +44,9 @@ def find_things(words: Words, opinions: Mask) -> Things:
 
     # Of several names in a run, as in "food quality", the highest in rank counts, then the last.
     runs = overlapping(names.firsts, names.stops, firsts, stops)
-    order = np.argsort(concepts.ranks()[names.entries.meaning], kind="stable")
+    ranks = concepts.ranks()[names.entries.meaning]
+    is_attribute = words.among(concepts.listed("attributes"), names.stops - 1)
+    order = np.argsort(np.where(is_attribute, 0, ranks), kind="stable")
     order = order[runs[order] != NONE]
     meanings = np.full(len(firsts), NONE, dtype=np.int16)
     meanings[runs[order]] = names.entries.meaning[order]

@@ -50,6 +50,11 @@ class Words:
         )
         return np.logical_or(typed, read)
 
+    def any_among(self, words: Collection[str], firsts: Bounds, stops: Bounds) -> Mask:
+        """Whether each span has a token that was typed as one of the words."""
+        places = np.flatnonzero(self.typed.among(words).take(self.typed.ids))
+        return np.searchsorted(places, firsts) < np.searchsorted(places, stops)
+
     def beside(self, words: Collection[str], at: Bounds, anchors: Bounds) -> Mask:
         """Whether these tokens are among the words, and in the clauses of their anchors."""
         found = self.among(words, at)

@@ -45,6 +45,7 @@ ADVERBS = (Tag.RB, Tag.RBR, Tag.RBS)
 VERBS = (Tag.VB, Tag.VBP, Tag.VBZ, Tag.VBD, Tag.VBG, Tag.VBN)
 
 _S_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""))
+_NO_PLURALS = ("ies", "ics", "ss", "us", "is")
 _SUFFIXES = re.compile(
     r"(?P<RB>ly)$|(?P<VBG>ing)$|(?P<VBN>ed)$|(?P<JJ>able|ible|ful|ish|ive|less|ous|-like|-free)$"
     r"|(?P<NNS>[^isu]s)$"
@@ -89,7 +90,7 @@ def _base_form(word: str) -> str:
         return word
     bases = [word[: -len(end)] + start for end, start in _S_ENDINGS if word.endswith(end)]
     known = (base for base in bases if _brill_lexicon().get(base, "").startswith(("NN", "VB")))
-    return next(known, word if word in _brill_lexicon() else word[:-1])
+    return next(known, word if word.endswith(_NO_PLURALS) else word[:-1])
 
 
 @cache
@@ -165,4 +166,5 @@ def _english_class(word: str) -> str:
 
 
 def _chinese_class(word: str) -> str:
-    return _translate("chinese", jieba().tag(word, False)[-1][1])
+    # The review words that were added to jieba have no tag.
+    return _translate("chinese", jieba().tag(word, False)[-1][1] or "n")
