@@ -185,3 +185,22 @@ def test_day_or_month_first_is_settled_by_the_column_or_told():
     assert read(["01.02.2024", "03.02.2024"]) == ("2024-02-01", True)
     assert read(["24.02.01", "24.02.15", "24.03.09"]) == ("2024-02-01", True)
     assert read(["01/02/2024", "03/02/2024"], date_order="dmy") == ("2024-02-01", False)
+
+
+@pytest.mark.parametrize(
+    ("part", "whole"),
+    [("Food rating", "Overall rating"), ("口味评分", "总体评分"), ("맛 평점", "종합 평점")],
+)
+def test_the_overall_rating_comes_before_those_of_its_parts(part, whole):
+    frame = pd.DataFrame({part: [1, 2], whole: [3, 4], "review": ["too salty", "nice and hot"]})
+    assert read_reviews(frame).ratings.tolist() == [3, 4]
+
+
+def test_a_review_is_dated_by_when_it_was_published():
+    days = {"stay_date": ["2024-01-01"], "published_date": ["2024-02-02"], "review": ["quiet"]}
+    assert read_reviews(pd.DataFrame(days)).choices["date"].column == "published_date"
+
+
+def test_repeated_names_do_not_stand_in_for_a_text_column_with_nothing_in_it():
+    frame = pd.DataFrame({"review": [None] * 6, "kind": ["sea view suite", "twin room"] * 3})
+    assert read_reviews(frame).choices["text"].column == "review"

@@ -60,9 +60,9 @@ def profile_columns(table: Table) -> list[Profile]:
     rows = np.flatnonzero(~table.damaged | table.damaged.all())
     if len(rows) > SAMPLE_ROWS:
         rows = np.sort(np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False))
-    # Slices, since taking rows by number first joins an Arrow column's chunks into one copy.
-    sample = table.frame[np.isin(np.arange(len(table.frame)), rows)]
-    return [Profile(name, column) for name, column in sample.items()]
+    # A mask on each column, since taking rows by number first copies an Arrow column whole.
+    is_sampled = np.isin(np.arange(len(table.frame)), rows)
+    return [Profile(name, column[is_sampled]) for name, column in table.frame.items()]
 
 
 def as_text(column: Profile) -> float:
@@ -102,7 +102,7 @@ def as_rating(column: Profile) -> float:
         return 0
     if named := column.hint("rating"):
         # "Room rating" is a part of the verdict, and "overall" the whole of it.
-        is_overall = "overall" in str(column.name).casefold()
+        is_overall = bool(column.hint("whole"))
         return named + column.filled + is_overall - 0.5 * bool(column.hint("group", "person"))
     if column.hint("group", "title", "person") or len(values) < 0.9 * len(column.cells):
         return 0
@@ -132,7 +132,8 @@ def as_group(column: Profile) -> float:
     if column.hint("person", "answer", "rating", "date", "tally", "reply"):
         return 0
     if named:
-        return named + (0 if column.hint("code") or not column.words else 0.5)
+        # Of product_id, product_parent and product_title, people can read only the last.
+        return named + 0.5 * (not column.hint("code")) + 0.01 * bool(column.words)
     flags = {"true", "false", "yes", "no", "y", "n", "是", "否"}
     if np.mean([is_value(cell) or cell.casefold() in flags for cell in column.cells]) > 0.8:
         return 0

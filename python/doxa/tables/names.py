@@ -13,16 +13,19 @@ _WORDS = {
         리뷰내용 리뷰 후기 상품평 구매평 댓글 본문 내용 의견 텍스트 문장 한줄평""",
     "title": "review_title title headline summary subject heading 标题 標題 主题 主旨 摘要 제목",
     "rating": """rating star overall score rate nps csat satisfaction satisfied likely grade
+        recommendation points
         评分 星级 得分 打分 分数 星数 满意度 评级 评价等级 评价类型 評分 星級 星等 分數 滿意度
         평점 별점 점수 만족도""",
     "date": """review_date review_time 评论日期 评论时间 评价时间 評論日期 評論時間 작성일 등록일
-        date created published posted submitted timestamp datetime time at day month
+        created published posted submitted date timestamp datetime time at day month
         日期 时间 時間 날짜 일자 일시 시간""",
     "group": """product hotel restaurant business movie film app item model variation variant
-        listing store shop branch brand airline company asin sku category cat department location
-        商品 产品 產品 酒店 飯店 型号 型號 餐厅 餐廳 景区 电影 電影
-        店铺 门店 店名 品牌 类别 類別 分类
-        상품 제품 호텔 영화 모델 매장 지점 가게 브랜드 카테고리 분류 옵션""",
+        listing store shop branch brand airline company firm asin sku category cat department
+        location room_type 商品 产品 產品 酒店 飯店 型号 型號 餐厅 餐廳 景区 电影 電影
+        店铺 门店 店名 品牌 类别 類別 分类 房型
+        상품 제품 호텔 영화 모델 매장 지점 가게 브랜드 카테고리 분류 옵션 객실""",
+    # A rating of the whole, among ratings of its parts.
+    "whole": "overall 总体 总评 总分 综合 整体 總體 總評 總分 綜合 整體 종합 전체 총점",
     # Columns that resemble one of the roles but are about something else.
     "reply": "reply response replied 回复 回覆 答复 답변 답글",
     "person": """user username author reviewer customer_name profile nickname email address

@@ -167,6 +167,10 @@ def _rank(
     """The best column for a role, then up to two that come close."""
     scores = {profile: suitability(profile) for profile in profiles}
     ranked = sorted(profiles, key=scores.__getitem__, reverse=True)[:3]
+    # A sample of a sparsely filled column may hold no text at all.
+    unfilled = [p for p in profiles if role == "text" and not p.cells and names_text(str(p.name))]
+    if unfilled and not any(scores[p] and (p.variety > 0.5 or p.hint("text")) for p in ranked):
+        return unfilled[:1]
     if ranked and scores[ranked[0]] > 0:
         close = scores[ranked[0]] / (10 if role == "text" else 2)
         return ranked[:1] + [
@@ -174,9 +178,6 @@ def _rank(
             for rival in ranked[1:]
             if scores[rival] >= close and (role != "text" or rival.variety > 0.5 < rival.words / 5)
         ]
-    if role == "text":
-        # A sample of a sparsely filled column may hold no text at all.
-        return [p for p in profiles if not p.cells and names_text(str(p.name))][:1]
     return []
 
 

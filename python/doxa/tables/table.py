@@ -14,6 +14,7 @@ from doxa._base.errors import InputError
 from doxa.tables.names import name_key
 
 MAX_LISTED = 20
+_FLOATS, _SPELLED = (float, np.floating), (str, int)
 
 
 class EmptyTableError(InputError):
@@ -49,17 +50,24 @@ class Table:
 
 def column_text(column: pd.Series) -> list[str]:
     """A column's cells as text."""
+    if isinstance(column.dtype, pd.StringDtype):
+        return list(column.fillna("").tolist())
+    if isinstance(column.dtype, pd.CategoricalDtype):  # A missing cell has the code -1.
+        names = [*column_text(pd.Series(column.cat.categories)), ""]
+        return [names[code] for code in column.cat.codes.tolist()]
+    if column.dtype.kind in "iub" and not column.hasnans:
+        return list(map(str, column.tolist()))
     return [cell if type(cell) is str else cell_text(cell) for cell in column.tolist()]
 
 
 def cell_text(cell: object) -> str:
     """Spell a value as a CSV file would, so that every format gives the same table."""
-    if isinstance(cell, str):
+    if isinstance(cell, _FLOATS):
+        return "" if cell != cell else str(cell).removesuffix(".0")
+    if isinstance(cell, _SPELLED):
         return str(cell)
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return ""
-    if isinstance(cell, float | np.floating):
-        return "" if cell != cell else str(cell).removesuffix(".0")
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     if isinstance(cell, bytes):

@@ -117,14 +117,15 @@ def _batches(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
 def csv_rows(table: Frames, clean: Callable[[str], str] = str) -> Iterator[Iterable[str]]:
     """The header and each row as text, with an apostrophe before what a spreadsheet would run."""
 
-    def as_text(cells: Iterable[str]) -> list[str]:
-        return [defuse(clean(cell)) for cell in cells]
+    def as_text(cells: list[str]) -> list[str]:
+        safe = {cell: defuse(clean(cell)) for cell in set(cells)}  # Most columns repeat.
+        return list(map(safe.__getitem__, cells))
 
     header = None
     for frame in [table] if isinstance(table, pd.DataFrame) else table:
         if header is None:
             header = frame.columns
-            yield as_text(map(str, header))
+            yield as_text(list(map(str, header)))
         elif late := [name for name in frame.columns if name not in header]:
             raise InputError(
                 f"the column {late[0]!r} first appears after the header was printed; use --out"
