@@ -9,6 +9,7 @@ from .classify import NBSVM as NBSVM
 from .classify import NaiveBayes as NaiveBayes
 from .classify import RuleClassifier as RuleClassifier
 from .classify import TextClassifier as TextClassifier
+from .cluster import ClusterVectorizer as ClusterVectorizer
 from .cluster import KMeans as KMeans
 from .cluster import RepeatedBisection as RepeatedBisection
 from .features.selection import ChiSquareSelector as ChiSquareSelector

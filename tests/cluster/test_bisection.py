@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
+from scipy.sparse import eye_array
 
 from doxa import InputError, RepeatedBisection
 
@@ -56,9 +57,10 @@ def test_refining_lowers_the_inertia_after_much_the_same_first_split(themed):
     assert refined.gains_[0] == pytest.approx(plain.gains_[0], rel=0.01)
 
 
-def test_the_default_beta_grows_with_the_corpus(themed):
-    default, stated = RepeatedBisection().fit(themed[0]), RepeatedBisection(beta=9).fit(themed[0])
-    assert default.labels_.tolist() == stated.labels_.tolist()
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_the_default_beta_finds_the_themes_and_does_not_shred_noise(themed, rows):
+    assert 6 <= len(RepeatedBisection().fit(themed[0][:rows]).cluster_centers_) <= 8
+    assert len(RepeatedBisection().fit(eye_array(rows)).cluster_centers_) <= 10
 
 
 @pytest.mark.parametrize("option", [{"n_clusters": 0}, {"beta": -1}, {"split": "best"}])

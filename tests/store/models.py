@@ -85,6 +85,7 @@ MODELS = {
         ["battery AND NOT great -> power", "屏幕 -> display"], fallback=doxa.TextClassifier("nb")
     ).fit(TEXTS, SUBJECTS),
     "k-means": lambda: on_counts(doxa.KMeans(3, random_state=0)),
+    "cluster-vectorizer": lambda: doxa.ClusterVectorizer().fit(TEXTS),
     "bisection": lambda: on_counts(doxa.RepeatedBisection(3, random_state=0)),
     "lda-gibbs": lambda: on_counts(doxa.LDA(3, n_iter=20, random_state=np.random.RandomState(0))),
     "lda-variational": lambda: on_counts(doxa.LDA(3, method="variational", optimize_priors=True)),

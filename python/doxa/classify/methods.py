@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from doxa._base.arrays import Floats, Matrix
+from doxa.classify.counts import used_columns
 from doxa.classify.naive_bayes import NaiveBayes
 from doxa.classify.nbsvm import NBSVM, for_each_class
 from doxa.classify.neighbours import CosineNeighbours
@@ -32,13 +33,13 @@ def make_model(
     method: str, n_classes: int, *, alpha: float, C: float | None, n_neighbors: int, seed: int
 ) -> Model:
     """An unfitted model. The vectorizer has clipped the counts, and kept the weights of zones."""
+    # On unit vectors, more passes than this tolerance takes leave the accuracy as it is.
+    solver: dict[str, Any] = {"C": C or 1, "tol": 1.0, "random_state": seed}
     match method:
         case "nbsvm":
-            return NBSVM(
-                alpha=alpha, C=C or 1, beta=0.5, binary=False, unit_length=True, random_state=seed
-            )
+            return NBSVM(alpha=alpha, beta=0.5, binary=False, unit_length=True, **solver)
         case "svm":
-            return LinearSVC(C=C or 1, dual=True, tol=0.1, random_state=seed)
+            return LinearSVC(dual=True, **solver)
         case "maxent":
             # For two classes scikit-learn keeps one vector, the difference of the model's two.
             variance = (C or 10) * (2 if n_classes == 2 else 1)
@@ -54,12 +55,14 @@ def class_scores(model: Model, X: Matrix) -> Floats:
         return np.empty((0, len(model.classes_)))
     if isinstance(model, CosineNeighbours):
         return model.votes(X)
-    return for_each_class(model.decision_function(X))
+    if isinstance(model, NBSVM | NaiveBayes):
+        return for_each_class(model.decision_function(X))
+    narrow, columns = used_columns(X)
+    return for_each_class(narrow @ model.coef_[:, columns].T + model.intercept_)
 
 
 def term_scores(model: Model, row: Matrix) -> Floats:
     """What each entry of one row adds to ``class_scores``, of shape (n_entries, n_classes)."""
-    if isinstance(model, NBSVM | CosineNeighbours):
+    if isinstance(model, NBSVM | NaiveBayes | CosineNeighbours):
         return for_each_class(model.contributions(row))
-    weights = model.feature_log_prob_ if isinstance(model, NaiveBayes) else model.coef_
-    return for_each_class((weights[:, row.indices] * row.data).T)
+    return for_each_class((model.coef_[:, row.indices] * row.data).T)

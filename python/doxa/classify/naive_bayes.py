@@ -8,23 +8,15 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
+from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import check_choice, check_number
 from doxa._base.errors import InputError
+from doxa.classify.counts import as_counts, used_columns
 from doxa.classify.labels import Labels, check_weights, find_classes
 from doxa.features.statistics import sum_by_class
 from doxa.text.lexicon import MAX_SCORE, Lexicon
-
-
-def as_counts(X: MatrixLike, *, binary: bool) -> Matrix:
-    """A sparse matrix of non-negative counts, clipped to 1 if ``binary``."""
-    check_non_negative(X, "a model of word counts")
-    counts = to_csr(X, np.float64)
-    if binary and counts.values.max(initial=0) > 1:
-        counts = counts._replace(values=np.minimum(counts.values, 1))
-    return counts.to_scipy()
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):
@@ -174,13 +166,25 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         log_likelihood, tokens = self._read(X, unknown)
         return np.asarray(np.exp(-log_likelihood / np.where(tokens > 0, tokens, 1)[:, None]))
 
-    def _read(self, X: MatrixLike, unknown: ArrayLike | None) -> tuple[Floats, Floats]:
-        """The log-likelihoods, and the number of tokens scored in each document."""
+    def contributions(self, row: MatrixLike) -> Floats:
+        """What each term of one document adds to ``log_likelihood``: (n_entries, n_classes)."""
+        counts = self._counts(row)
+        return (self._log_probability(self.feature_count_[:, counts.indices]) * counts.data).T
+
+    @property
+    def _clips_queries(self) -> bool:
+        return self.binary != "fit" and bool(self.binary)
+
+    def _counts(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", reset=False)
-        binary = self.binary != "fit" and bool(self.binary)
-        counts = as_counts(X, binary=binary)
-        log_likelihood, tokens = counts @ self.feature_log_prob_.T, counts.sum(axis=1)
+        return as_counts(X, binary=self._clips_queries)
+
+    def _read(self, X: MatrixLike, unknown: ArrayLike | None) -> tuple[Floats, Floats]:
+        """The log-likelihoods, and the number of tokens scored in each document."""
+        counts, columns = used_columns(self._counts(X))
+        log_likelihood = counts @ self._log_probability(self.feature_count_[:, columns]).T
+        tokens = counts.sum(axis=1)
         if unknown is None:
             return log_likelihood, tokens
         if not self.unknown_word:
@@ -188,7 +192,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         extra = np.asarray(unknown, dtype=np.float64)
         if extra.shape != tokens.shape or not (np.isfinite(extra) & (extra >= 0)).all():
             raise InputError(f"unknown must hold {len(tokens)} counts, one for each document")
-        extra = np.minimum(extra, 1) if binary else extra
+        extra = np.minimum(extra, 1) if self._clips_queries else extra
         return log_likelihood + np.outer(extra, self._log_probability(np.zeros(1))), tokens + extra
 
     def predict_log_proba(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:

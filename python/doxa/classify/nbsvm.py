@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
-from scipy.special import softmax
+from scipy.special import logit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
@@ -15,8 +15,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import Seed, check_number, check_seed
 from doxa._base.errors import InputError
+from doxa.classify.counts import as_counts, used_columns
 from doxa.classify.labels import Labels, check_weights, find_classes
-from doxa.classify.naive_bayes import as_counts
+from doxa.features.statistics import sum_by_class
 
 
 def for_each_class(scores: Floats) -> Floats:
@@ -81,7 +82,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: MatrixLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from counts of shape (n_documents, n_terms) and a label for each document."""
-        check_number("alpha", self.alpha, above=0)
+        alpha = check_number("alpha", self.alpha, above=0)
         check_number("beta", self.beta, at_least=0, at_most=1)
         svm = LinearSVC(
             C=check_number("C", self.C, above=0),
@@ -101,33 +102,35 @@ class NBSVM(ClassifierMixin, BaseEstimator):
         self.log_ratio_ = np.empty((len(targets), counts.shape[1]))
         self.coef_ = np.empty_like(self.log_ratio_)
         self.intercept_ = np.empty(len(targets))
-        # One at a time: LIBLINEAR's fits share a random generator, so threads would change them.
-        for row, target in enumerate(targets):
-            self._fit_one(row, svm, counts, labels == target, weights)
+        totals = sum_by_class(counts, np.searchsorted(classes, labels), weights, len(classes))
+        overall = totals.sum(axis=0)
+        for row, inside in enumerate(totals[-len(targets) :]):
+            shares = (side / side.sum() for side in (inside + alpha, overall - inside + alpha))
+            self.log_ratio_[row] = np.log(np.divide(*shares))
+            # Not in threads: LIBLINEAR's fits share a random generator, so they would vary.
+            self._fit_one(row, svm, counts, labels == targets[row], weights)
         return self
 
     def _fit_one(
         self, row: int, svm: LinearSVC, counts: Matrix, is_target: Labels, weights: Floats
     ) -> None:
-        sides = weights * is_target, weights * ~is_target
-        inside, outside = (side @ counts + self.alpha for side in sides)
-        ratio = np.log(inside / outside) + np.log(outside.sum() / inside.sum())
-        values = counts.data * ratio[counts.indices]
+        ratio = self.log_ratio_[row]
+        values = ratio.take(counts.indices)
+        values *= counts.data
         scaled = csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
         svm.fit(normalize(scaled, copy=False) if self.unit_length else scaled, is_target, weights)
 
         bayes_weight = (1 - self.beta) * np.abs(svm.coef_).mean()
         # Beside unit vectors the prior has no scale, and the SVM's own intercept stands for it.
-        log_prior = 0 if self.unit_length else np.log(sides[0].sum() / sides[1].sum())
-        self.log_ratio_[row] = ratio
+        log_prior = 0 if self.unit_length else logit(np.average(is_target, weights=weights))
         self.coef_[row] = (bayes_weight + self.beta * svm.coef_[0]) * ratio
         self.intercept_[row] = bayes_weight * log_prior + self.beta * svm.intercept_[0]
 
     def decision_function(self, X: MatrixLike) -> Floats:
         """The score of the second class of two; with more, a score for each class."""
         counts = self._counts(X)
-        sums = np.column_stack([counts @ weights for weights in self.coef_])
-        scores = sums / self._lengths(counts) + self.intercept_
+        narrow, columns = used_columns(counts)
+        scores = narrow @ self.coef_[:, columns].T / self._lengths(counts) + self.intercept_
         return np.asarray(scores.ravel() if len(self.coef_) == 1 else scores)
 
     def contributions(self, row: MatrixLike) -> Floats:
@@ -153,12 +156,8 @@ class NBSVM(ClassifierMixin, BaseEstimator):
     def _lengths(self, counts: Matrix) -> Floats:
         if not self.unit_length:
             return np.ones(1)
-        squares = counts.power(2)
-        if counts.nnz < counts.shape[1]:  # Few entries: do not square every ratio for their sake.
-            used = np.unique(counts.indices)
-            lengths = squares[:, used] @ np.square(self.log_ratio_[:, used].T)
-        else:
-            lengths = np.column_stack([squares @ np.square(ratio) for ratio in self.log_ratio_])
+        narrow, columns = used_columns(counts)
+        lengths = narrow.power(2) @ np.square(self.log_ratio_[:, columns].T)
         return np.sqrt(np.where(lengths > 0, lengths, 1))
 
     def __sklearn_tags__(self) -> Tags:

@@ -23,6 +23,8 @@ from doxa.features.vectorizer import Documents
 
 # A vectorizer's columns times the classes. It bounds the size of a model with many classes.
 _MOST_WEIGHTS = 10_000_000
+# In a larger corpus, terms of a single text are most of the columns and add nothing to accuracy.
+_MOST_TEXTS_FOR_RARE_TERMS = 10_000
 
 
 class Explanation(NamedTuple):
@@ -123,6 +125,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
         options: dict[str, Any] = {"n_jobs": self.n_jobs, "progress": self.progress}
         options["max_features"] = max(1, _MOST_WEIGHTS // len(classes))
+        options["min_df"] = 1 if len(labels) <= _MOST_TEXTS_FOR_RARE_TERMS else 2
         options |= FEATURES[self.method] | dict(self.features or {})
         vectorizers, matrix = fit_features(_reusable(X), options, self.characters)
         if matrix.shape[0] != len(labels):

@@ -14,7 +14,7 @@ from doxa.classify.methods import Model, class_scores
 
 _FOLDS = 5
 # Folds are held out until this many rows have been, so a large corpus needs only one.
-_ENOUGH = 4_000
+_ENOUGH = 2_000
 _FEWEST_TO_SPLIT = 20
 
 
@@ -46,21 +46,21 @@ class Trainer:
         """Score rows with models that were fitted to the others."""
         parts = [HeldOut(np.empty((0, codes.max() + 1)), codes[:0], codes[:0])]
         for train, test in self._splits(matrix, codes):
-            known, unknown = matrix[train], matrix[test]
-            # New texts lose the terms that training never met, so these must lose them too.
-            if len(seen := np.flatnonzero(np.bincount(known.indices))):
-                model = self.fit(self._narrow(known, seen), codes[train])
-                unknown = self._narrow(unknown, seen)
-                n_terms = np.diff(unknown.indptr).astype(np.intp)
-                parts.append(HeldOut(class_scores(model, unknown), n_terms, codes[test]))
+            known = matrix[train]
+            model, unknown = self.fit(known, codes[train]), self._as_new(matrix[test], known)
+            n_terms = np.diff(unknown.indptr).astype(np.intp)
+            parts.append(HeldOut(class_scores(model, unknown), n_terms, codes[test]))
         return HeldOut._make(map(np.concatenate, zip(*parts, strict=True)))
 
-    def _narrow(self, rows: Matrix, columns: Positions) -> Matrix:
-        narrow = rows[:, columns]
+    def _as_new(self, rows: Matrix, known: Matrix) -> Matrix:
+        """New texts lose the terms that training never met, so these rows must lose them too."""
+        lengths = row_norms(rows)
+        rows.data *= (known.sum(axis=0) > 0)[rows.indices]
+        rows.eliminate_zeros()
         if self.unit_rows:
-            sizes = np.diff(narrow.indptr)
-            narrow.data *= row_norms(rows).repeat(sizes) / row_norms(narrow).repeat(sizes)
-        return narrow
+            sizes = np.diff(rows.indptr)
+            rows.data *= lengths.repeat(sizes) / row_norms(rows).repeat(sizes)
+        return rows
 
     def _splits(self, matrix: Matrix, codes: Positions) -> Iterator[tuple[Positions, Positions]]:
         """Rows to train on and rows to hold out. Copies of a text are never on both sides."""

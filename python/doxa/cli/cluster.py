@@ -50,7 +50,7 @@ def cluster(
     """
     import numpy as np
 
-    from doxa.cluster import RepeatedBisection, describe_clusters, text_vectorizer
+    from doxa.cluster import ClusterVectorizer, RepeatedBisection, describe_clusters
     from doxa.tables import with_results
 
     check_out(out, file)
@@ -58,10 +58,10 @@ def cluster(
     shared = {"n_jobs": jobs, "progress": sys.stderr.isatty()}
     model = _model(method, clusters, beta, split).set_params(random_state=seed, **shared)
     reviews = reading.texts(file)
-    vectorizer = text_vectorizer(len(reviews.texts)).set_params(language=language, **shared)
+    vectorizer = ClusterVectorizer(language=language).set_params(**shared)
     X = vectorizer.fit_transform(reviews.texts)
     labels = model.fit_predict(X)
-    found = describe_clusters(X, labels, vectorizer.feature_names(slice(None)))
+    found = describe_clusters(X, labels, vectorizer.get_feature_names_out().tolist())
     tree = model.tree() if isinstance(model, RepeatedBisection) else None
     summary = _summary(len(found), int(np.count_nonzero(labels < 0)), len(labels))
 

@@ -13,9 +13,9 @@ from doxa._base.run import running
 from doxa._core.cluster import bisect
 from doxa.cluster.base import Clusterer, for_kernel
 
-# With neither n_clusters nor beta, a split must gain this much a row, and the least gain at all.
-AUTO_BETA_PER_ROW = 0.003
-LEAST_AUTO_BETA = 1.0
+# The default beta, as a share of the square root of the rows. Halving n unrelated rows gains
+# 0.41 sqrt(n), so mere noise is never cut into more than about eight clusters.
+AUTO_BETA = 0.2
 
 
 class Branch(NamedTuple):
@@ -36,7 +36,7 @@ class RepeatedBisection(Clusterer):
         The number of leaves, or their upper limit if ``beta`` is given too.
     beta : float or None, default=None
         A cluster is final if splitting it would raise the summed cosine of rows with their
-        centres by less than this. With neither parameter it is 0.003 a row, and at least 1.
+        centres by less than this. With neither parameter it is 0.2 sqrt(n_rows).
     split : {"gain", "size", "similarity"}, default="gain"
         The leaf to split next: the one that gains most, the largest, or the least cohesive.
     n_init : int, default=1
@@ -96,7 +96,7 @@ class RepeatedBisection(Clusterer):
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
         if clusters is None and beta is None:
-            beta = max(LEAST_AUTO_BETA, AUTO_BETA_PER_ROW * X.shape[0])
+            beta = AUTO_BETA * X.shape[0] ** 0.5
 
         with running("Clustering", self.n_jobs, self.progress) as run:
             (labels, sums, _), splits = bisect(

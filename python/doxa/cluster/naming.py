@@ -81,9 +81,9 @@ def describe_clusters(
 
 
 def _name(terms: Iterable[str]) -> str:
-    """The first few terms, less those that repeat a word: not "battery, battery life"."""
+    """The first few terms, words before numbers, with no word twice: not "fan, loud fan"."""
     chosen: list[str] = []
-    for term in terms:
+    for term in sorted(terms, key=lambda term: not any(map(str.isalpha, term))):
         if set(term.split()).isdisjoint(" ".join(chosen).split()):
             chosen.append(term)
     return ", ".join(chosen[:TERMS_IN_A_NAME])

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
-from scipy.sparse import csr_array
 from sklearn.utils.validation import check_non_negative, check_X_y
 
 from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
@@ -14,9 +13,11 @@ from doxa._base.errors import InputError
 
 def sum_by_class(rows: Matrix, codes: ArrayLike, weights: Floats, n_classes: int) -> Floats:
     """The weighted sum of each class's rows, of shape (n_classes, n_terms)."""
-    places = np.asarray(codes), np.arange(len(weights))
-    members = csr_array((weights, places), shape=(n_classes, len(weights)))
-    return np.asarray((members @ rows).toarray())
+    sums = np.empty((n_classes, rows.shape[1]))
+    for code in range(n_classes):
+        members = np.flatnonzero(np.equal(codes, code))
+        sums[code] = weights[members] @ rows[members]
+    return sums
 
 
 class _Tally(NamedTuple):

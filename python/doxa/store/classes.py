@@ -21,6 +21,7 @@ CLASSES = {
     "Calibration": "doxa.classify.calibration.Calibration",
     "RuleClassifier": "doxa.classify.RuleClassifier",
     "ChiSquareSelector": "doxa.features.selection.ChiSquareSelector",
+    "ClusterVectorizer": "doxa.cluster.ClusterVectorizer",
     "KMeans": "doxa.cluster.KMeans",
     "RepeatedBisection": "doxa.cluster.RepeatedBisection",
     "LDA": "doxa.topics.LDA",

@@ -1,0 +1,135 @@
+"""Classifying raw text: speed beside the scikit-learn recipes, and accuracy on public corpora."""
+
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from benches.corpora import column
+from benches.race import Entrant, Settings, race
+from doxa import NBSVM, NaiveBayes, TextClassifier, Tokenizer, Vectorizer
+
+BIGRAMS = {"ngram_range": (1, 2), "min_df": 2}
+# LIBLINEAR as TextClassifier sets it up.
+_svm = partial(LinearSVC, dual=True, tol=1.0, random_state=0)
+
+
+class _ScikitNBSVM(ClassifierMixin, BaseEstimator):
+    """Two-class NBSVM as it is usually written, on unit vectors like TextClassifier's."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.ratio_ = np.diff(MultinomialNB().fit(X, y).feature_log_prob_, axis=0)
+        self.svm_ = _svm().fit(self._scaled(X), y)
+        self.svm_.coef_ += np.abs(self.svm_.coef_).mean()
+        self.classes_ = self.svm_.classes_
+        return self
+
+    def decision_function(self, X: Any) -> Any:
+        return self.svm_.decision_function(self._scaled(X))
+
+    def _scaled(self, X: Any) -> Any:
+        scaled = X.astype(np.float64)
+        scaled.data *= self.ratio_[0, X.indices]
+        return normalize(scaled, copy=False)
+
+
+def _recipe(method: str, characters: bool) -> Any:
+    """The scikit-learn pipeline with a method's features and model. It does not calibrate."""
+    boolean = partial(CountVectorizer, binary=True)
+    tfidf = partial(TfidfVectorizer, sublinear_tf=True)
+    vectorizer, model = {
+        "nbsvm": (boolean(**BIGRAMS), OneVsRestClassifier(_ScikitNBSVM())),
+        "nb": (CountVectorizer(min_df=2), MultinomialNB()),
+        "svm": (tfidf(**BIGRAMS), _svm()),
+        "maxent": (tfidf(**BIGRAMS), LogisticRegression(C=20, solver="newton-cg", tol=1e-5)),
+    }[method]
+    if characters:
+        vectorizer = make_union(vectorizer, boolean(analyzer="char", ngram_range=(5, 5), min_df=2))
+    return make_pipeline(vectorizer, model)
+
+
+def _splits(corpus: str, labels: Any) -> list[tuple[Any, Any]]:
+    """The published split or folds. Where there are none, seeded folds."""
+    if corpus in ("en-imdb", "en-newsgroups"):
+        folds = PredefinedSplit([0 if part == "test" else -1 for part in column(corpus, "split")])
+    elif corpus == "en-movies":
+        folds = PredefinedSplit(column(corpus, "fold"))
+    else:
+        folds = StratifiedKFold(10 if corpus == "en-sentences" else 5, shuffle=True, random_state=0)
+    return list(folds.split(labels, labels))
+
+
+def _race(corpus: str, method: str, settings: Settings, field: str = "label") -> None:
+    texts, labels = np.array(column(corpus), dtype=object), np.array(column(corpus, field))
+    train, test = _splits(corpus, labels)[0]
+
+    def run(make: Any) -> Any:
+        return make().fit(texts[train].tolist(), labels[train]).predict(texts[test].tolist())
+
+    makers = {
+        "doxa": partial(TextClassifier, method, n_jobs=settings.threads),
+        "scikit-learn": partial(_recipe, method, characters=corpus == "en-sentences"),
+    }
+    entrants = {
+        name: Entrant(partial(run, make), lambda found: f"{np.mean(found == labels[test]):.2%}")
+        for name, make in makers.items()
+    }
+    race(f"Fit and predict, {method}, {corpus}", entrants, settings)
+
+
+def nbsvm(settings: Settings) -> None:
+    _race("en-imdb", "nbsvm", settings)
+
+
+def others(settings: Settings) -> None:
+    for method in ("nb", "svm", "maxent"):
+        _race("en-imdb", method, settings)
+
+
+def small(settings: Settings) -> None:
+    for corpus in ("en-movies", "en-sentences"):
+        _race(corpus, "nbsvm", settings)
+
+
+def multiclass(settings: Settings) -> None:
+    _race("en-newsgroups", "nbsvm", settings, "category")
+
+
+def _accuracy(corpora: tuple[str, ...], settings: Settings) -> None:
+    print("\n| Corpus | Bigram binarized NB | Bigram NBSVM | TextClassifier | Calibration error |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    threads = {"n_jobs": settings.threads}
+    vectorizer = Vectorizer(weighting="boolean", ngram_range=(1, 2), punctuation=True, **threads)
+    for corpus in corpora:
+        tokens = Tokenizer().tokenize(column(corpus), **threads)
+        labels, outcomes = np.array(column(corpus, "label")), []
+        for train, test in _splits(corpus, labels):
+            known, new = tokens.take(train), tokens.take(test)
+            X, unseen = vectorizer.fit_transform(known), vectorizer.transform(new)
+            found = [m.fit(X, labels[train]).predict(unseen) for m in (NaiveBayes(), NBSVM())]
+            model = TextClassifier(**threads).fit(known, labels[train])
+            shares = model.predict_proba(new)
+            found.append(model.classes_[shares.argmax(axis=1)])
+            outcomes.append(np.vstack([np.array(found) == labels[test], shares.max(axis=1)]))
+        *right, confidence = np.hstack(outcomes)
+        # The mean gap between confidence and accuracy, in bins of five points.
+        gaps = np.bincount((confidence * 20).astype(int), confidence - right[-1])
+        cells = [*np.mean(right, axis=1), np.abs(gaps).sum() / len(confidence)]
+        print(f"| {corpus} |", " | ".join(f"{100 * cell:.2f}" for cell in cells), "|", flush=True)
+
+
+def accuracy(settings: Settings) -> None:
+    _accuracy(("en-movies", "en-imdb", "en-sentences"), settings)
+
+
+def languages(settings: Settings) -> None:
+    _accuracy(("zh-shopping", "ko-movies"), settings)
