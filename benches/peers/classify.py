@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline, make_union
@@ -15,8 +14,9 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from benches.corpora import column
+from benches.peers._accuracy import calibration_error, outcomes, splits
 from benches.race import Entrant, Settings, race
-from doxa import NBSVM, NaiveBayes, TextClassifier, Tokenizer, Vectorizer
+from doxa import TextClassifier
 
 BIGRAMS = {"ngram_range": (1, 2), "min_df": 2}
 # LIBLINEAR as TextClassifier sets it up.
@@ -57,20 +57,9 @@ def _recipe(method: str, characters: bool) -> Any:
     return make_pipeline(vectorizer, model)
 
 
-def _splits(corpus: str, labels: Any) -> list[tuple[Any, Any]]:
-    """The published split or folds. Where there are none, seeded folds."""
-    if corpus in ("en-imdb", "en-newsgroups"):
-        folds = PredefinedSplit([0 if part == "test" else -1 for part in column(corpus, "split")])
-    elif corpus == "en-movies":
-        folds = PredefinedSplit(column(corpus, "fold"))
-    else:
-        folds = StratifiedKFold(10 if corpus == "en-sentences" else 5, shuffle=True, random_state=0)
-    return list(folds.split(labels, labels))
-
-
 def _race(corpus: str, method: str, settings: Settings, field: str = "label") -> None:
     texts, labels = np.array(column(corpus), dtype=object), np.array(column(corpus, field))
-    train, test = _splits(corpus, labels)[0]
+    train, test = splits(corpus, labels)[0]
 
     def run(make: Any) -> Any:
         return make().fit(texts[train].tolist(), labels[train]).predict(texts[test].tolist())
@@ -107,23 +96,9 @@ def multiclass(settings: Settings) -> None:
 def _accuracy(corpora: tuple[str, ...], settings: Settings) -> None:
     print("\n| Corpus | Bigram binarized NB | Bigram NBSVM | TextClassifier | Calibration error |")
     print("| --- | ---: | ---: | ---: | ---: |")
-    threads = {"n_jobs": settings.threads}
-    vectorizer = Vectorizer(weighting="boolean", ngram_range=(1, 2), punctuation=True, **threads)
     for corpus in corpora:
-        tokens = Tokenizer().tokenize(column(corpus), **threads)
-        labels, outcomes = np.array(column(corpus, "label")), []
-        for train, test in _splits(corpus, labels):
-            known, new = tokens.take(train), tokens.take(test)
-            X, unseen = vectorizer.fit_transform(known), vectorizer.transform(new)
-            found = [m.fit(X, labels[train]).predict(unseen) for m in (NaiveBayes(), NBSVM())]
-            model = TextClassifier(**threads).fit(known, labels[train])
-            shares = model.predict_proba(new)
-            found.append(model.classes_[shares.argmax(axis=1)])
-            outcomes.append(np.vstack([np.array(found) == labels[test], shares.max(axis=1)]))
-        *right, confidence = np.hstack(outcomes)
-        # The mean gap between confidence and accuracy, in bins of five points.
-        gaps = np.bincount((confidence * 20).astype(int), confidence - right[-1])
-        cells = [*np.mean(right, axis=1), np.abs(gaps).sum() / len(confidence)]
+        *right, confidence = outcomes(corpus, settings.threads)
+        cells = [*np.mean(right, axis=1), calibration_error(right[-1], confidence)]
         print(f"| {corpus} |", " | ".join(f"{100 * cell:.2f}" for cell in cells), "|", flush=True)
 
 

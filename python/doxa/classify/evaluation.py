@@ -15,6 +15,7 @@ from doxa._base.checks import Seed, check_integer, check_number, check_seed, che
 from doxa._base.errors import InputError
 from doxa._base.run import running
 from doxa.classify.labels import Labels, Positions, check_labels, deal_folds, find_classes
+from doxa.classify.rules import NO_MATCH, RuleClassifier
 from doxa.classify.text import Explanation, TextClassifier
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -152,6 +153,8 @@ def _tokenize_once(classifier: Any, texts: list[str], progress: bool) -> Tokens 
 
 
 def _explain(model: Any, text: str, truth: Any) -> Explanation | None:
+    if isinstance(model, RuleClassifier) and model.match([text])[0] == NO_MATCH:
+        model = model.fallback_
     if not isinstance(model, TextClassifier):
         return None
     return model.explain(text, rival=truth if truth in model.classes_ else None)

@@ -8,6 +8,7 @@ from sklearn.svm import LinearSVC
 
 from doxa._base.arrays import Floats, Matrix
 from doxa.classify.counts import used_columns
+from doxa.classify.labels import Positions
 from doxa.classify.naive_bayes import NaiveBayes
 from doxa.classify.nbsvm import NBSVM, for_each_class
 from doxa.classify.neighbours import CosineNeighbours
@@ -15,6 +16,10 @@ from doxa.classify.neighbours import CosineNeighbours
 #: One of the classifiers that ``make_model`` returns.
 Model = Any
 
+# With so many texts, an SVM is as accurate after five passes as it will ever be.
+_TEXTS_FOR_A_ROUGH_FIT = 5_000
+# Enough for the largest class to win a text that has no neighbours.
+_TIE_BREAK = 1e-9
 _BIGRAMS = {"ngram_range": (1, 2), "punctuation": True}
 _TFIDF = {"weighting": "tfidf", "sublinear_tf": True}
 
@@ -30,11 +35,11 @@ FEATURES: dict[str, dict[str, Any]] = {
 
 
 def make_model(
-    method: str, n_classes: int, *, alpha: float, C: float | None, n_neighbors: int, seed: int
+    method: str, codes: Positions, *, alpha: float, C: float | None, n_neighbors: int, seed: int
 ) -> Model:
-    """An unfitted model. The vectorizer has clipped the counts, and kept the weights of zones."""
-    # On unit vectors, more passes than this tolerance takes leave the accuracy as it is.
-    solver: dict[str, Any] = {"C": C or 1, "tol": 1.0, "random_state": seed}
+    """An unfitted model for texts of these classes. The vectorizer does any clipping of counts."""
+    tolerance = min(1.0, len(codes) / _TEXTS_FOR_A_ROUGH_FIT)
+    solver: dict[str, Any] = {"C": C or 1, "tol": tolerance, "random_state": seed}
     match method:
         case "nbsvm":
             return NBSVM(alpha=alpha, beta=0.5, binary=False, unit_length=True, **solver)
@@ -42,7 +47,7 @@ def make_model(
             return LinearSVC(dual=True, **solver)
         case "maxent":
             # For two classes scikit-learn keeps one vector, the difference of the model's two.
-            variance = (C or 10) * (2 if n_classes == 2 else 1)
+            variance = (C or 10) * (2 if codes.max() == 1 else 1)
             return LogisticRegression(C=variance, solver="newton-cg", tol=1e-5)
         case "knn":
             return CosineNeighbours(n_neighbors)
@@ -54,7 +59,7 @@ def class_scores(model: Model, X: Matrix) -> Floats:
     if not X.shape[0]:
         return np.empty((0, len(model.classes_)))
     if isinstance(model, CosineNeighbours):
-        return model.votes(X)
+        return model.votes(X) + _TIE_BREAK * model.class_prior_
     if isinstance(model, NBSVM | NaiveBayes):
         return for_each_class(model.decision_function(X))
     narrow, columns = used_columns(X)

@@ -52,6 +52,11 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
         self.weights_ = weights[voters]
         return self
 
+    @property
+    def class_prior_(self) -> Floats:
+        """Each class's share of the training documents' weight."""
+        return np.bincount(self.codes_, self.weights_ / self.weights_.sum(), len(self.classes_))
+
     def votes(self, X: MatrixLike) -> Floats:
         """The votes for each class, of shape (n_documents, n_classes)."""
         queries = self._queries(X)
@@ -74,7 +79,7 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: MatrixLike) -> Floats:
         """Each class's share of the votes."""
         votes = self.votes(X)
-        votes[~votes.any(axis=1)] = np.bincount(self.codes_, self.weights_, len(self.classes_))
+        votes[~votes.any(axis=1)] = self.class_prior_
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
     def predict(self, X: MatrixLike) -> Labels:

@@ -73,9 +73,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         if fallback is not None and not hasattr(fallback, "classes_"):
             raise InputError("the fallback is not trained: call fit with texts and their labels")
         learnt = [] if fallback is None else list(np.asarray(fallback.classes_).tolist())
-        # A rule written as text has a text for its label, where the model's may be a number.
-        spelled = {str(label): label for label in learnt}
-        self.rules_ = [(steps, spelled.get(str(label), label)) for steps, label in rules]
+        self.rules_ = [(steps, _as_learnt(label, learnt)) for steps, label in rules]
         self.classes_ = np.unique(check_labels([label for _, label in self.rules_] + learnt))
         self.fallback_ = fallback
         return self
@@ -141,6 +139,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.requires_fit = False
         return tags
+
+
+def _as_learnt(label: Any, learnt: list[Any]) -> Any:
+    """The model's own form of a rule's label, which may be a number or be in another case."""
+    alike = (known for known in learnt if str(known).casefold() == str(label).casefold())
+    return label if label in learnt else next(alike, label)
 
 
 def _read(rules: Rules) -> list[tuple[str, Any]]:

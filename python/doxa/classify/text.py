@@ -132,12 +132,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"{matrix.shape[0]} texts need one label each, got {len(labels)}")
         matrix = matrix.astype(np.float64, copy=False)
         model = make_model(
-            self.method,
-            len(classes),
-            alpha=self.alpha,
-            C=C,
-            n_neighbors=self.n_neighbors,
-            seed=seed,
+            self.method, codes, alpha=self.alpha, C=C, n_neighbors=self.n_neighbors, seed=seed
         )
         trainer = Trainer(model, self.imbalance, options["weighting"] == "tfidf", rng)
         with running("Training", 1, self.progress):

@@ -13,7 +13,7 @@ from doxa.cli._options import Reading
 from doxa.cli._output import print_note
 
 if TYPE_CHECKING:
-    from doxa.classify import TextClassifier
+    from doxa.classify import RuleClassifier, TextClassifier
     from doxa.tables import Table
 
 Label = Annotated[str, Parameter(help="The column of labels. Rows where it is empty are left out.")]
@@ -36,24 +36,31 @@ class Recipe:
         Treat rare classes as equal to common ones, in this way.
     language
         The language of the texts. Picked for each text by default.
+    rules
+        A file of rules that come before the model, one a line: refund AND NOT thanks -> billing
     """
 
     method: Literal["nbsvm", "nb", "binary-nb", "svm", "maxent", "knn"] = "nbsvm"
     ngrams: int | None = None
     imbalance: Literal["weights", "undersample", "oversample"] | None = None
     language: Literal["auto", "en", "zh", "ko"] = "auto"
+    rules: Path | None = None
 
-    def classifier(self, jobs: int, seed: int) -> TextClassifier:
+    def classifier(
+        self, jobs: int, seed: int, *, progress: bool = False
+    ) -> TextClassifier | RuleClassifier:
         """An untrained classifier."""
         from doxa._base.checks import check_integer
-        from doxa.classify import TextClassifier
+        from doxa.classify import RuleClassifier, TextClassifier
 
         features: dict[str, object] = {"language": self.language}
         if self.ngrams is not None:
             features["ngram_range"] = (1, check_integer("--ngrams", self.ngrams, at_most=10))
-        return TextClassifier(
-            self.method, features=features, imbalance=self.imbalance, n_jobs=jobs, random_state=seed
-        )
+        model = TextClassifier(self.method, features=features, imbalance=self.imbalance)
+        model.set_params(n_jobs=jobs, random_state=seed, progress=progress)
+        if self.rules is None:
+            return model
+        return RuleClassifier(self.rules, fallback=model, language=self.language, n_jobs=jobs)
 
 
 DEFAULT_RECIPE = Recipe()

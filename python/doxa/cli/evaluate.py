@@ -49,8 +49,8 @@ def evaluate(
     from doxa.classify import cross_validate
     from doxa.tables import with_results
 
-    check_out(out, file)
-    check_page(page, file)
+    check_out(out, file, recipe.rules)
+    check_page(page, file, recipe.rules)
     classifier = recipe.classifier(jobs, seed)
     labelled = read_labelled(file, label, reading)
     named = None if fold_column is None else labelled.table.strings(fold_column)

@@ -13,7 +13,6 @@ def train(
     *,
     label: Label,
     out: Path,
-    rules: Path | None = None,
     recipe: Recipe = DEFAULT_RECIPE,
     reading: Reading = AUTOMATIC,
     jobs: Jobs = -1,
@@ -27,22 +26,17 @@ def train(
     ----------
     out
         The model file to write.
-    rules
-        A file of rules that come before the model, one a line: refund AND NOT thanks -> billing
     """
     from doxa.classify import RuleClassifier
     from doxa.store import save
     from doxa.tables import check_output
     from doxa.tables.table import counted, listing
 
-    check_output(out, [file, rules])
-    classifier = recipe.classifier(jobs, seed).set_params(progress=sys.stderr.isatty())
+    check_output(out, [file, recipe.rules])
+    model = recipe.classifier(jobs, seed, progress=sys.stderr.isatty())
     _, _, texts, labels = read_labelled(file, label, reading)
-    if rules is None:
-        model = learnt = classifier.fit(texts, labels)
-    else:
-        ruled = RuleClassifier(rules, fallback=classifier, language=recipe.language, n_jobs=jobs)
-        model, learnt = ruled.fit(texts, labels), ruled.fallback_
+    model.fit(texts, labels)
+    learnt = model.fallback_ if isinstance(model, RuleClassifier) else model
     learnt.set_params(progress=False)
     save(model, out)
 

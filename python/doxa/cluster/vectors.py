@@ -19,6 +19,8 @@ from doxa.text.user_terms import WordList
 # A word in only a few texts ties nothing together, unless the corpus is tiny.
 _TEXTS_PER_REQUIRED_USE = 200
 _MOST_REQUIRED_USES = 5
+# There, a word of one text keeps this much weight, so that its text is still placed.
+_LONE_WORD = 0.1
 
 
 class ClusterVectorizer(TransformerMixin, BaseEstimator):
@@ -40,9 +42,9 @@ class ClusterVectorizer(TransformerMixin, BaseEstimator):
 
     Examples
     --------
-    >>> vectors = ClusterVectorizer().fit_transform(["The fan is loud", "A loud alarm"])
-    >>> vectors.toarray().round(2).tolist()  # alarm, fan, loud
-    [[0.0, 0.98, 0.22], [0.98, 0.0, 0.22]]
+    >>> vectors = ClusterVectorizer().fit_transform(["Loud fan", "Loud alarm", "The fan is loud"])
+    >>> vectors.toarray().round(2)[0].tolist()  # alarm, fan, loud
+    [0.0, 0.97, 0.26]
     """
 
     def __init__(
@@ -74,6 +76,7 @@ class ClusterVectorizer(TransformerMixin, BaseEstimator):
         df = vectorizer.document_counts_
         self.vectorizer_ = vectorizer
         self.weights_ = np.log((len(texts) + 1) / df) ** 1.5 * np.sqrt(counts.sum(axis=0) / df)
+        self.weights_[df == 1] *= _LONE_WORD
         return self._weigh(counts)
 
     def transform(self, X: Iterable[str] | Tokens) -> Matrix:
