@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.linalg import block_diag
 from scipy.sparse import eye_array
+from sklearn.metrics import homogeneity_score
 
 from doxa import InputError, RepeatedBisection
 
@@ -58,8 +59,10 @@ def test_refining_lowers_the_inertia_after_much_the_same_first_split(themed):
 
 
 @pytest.mark.parametrize("rows", [300, 3000])
-def test_the_default_beta_finds_the_themes_and_does_not_shred_noise(themed, rows):
-    assert 6 <= len(RepeatedBisection().fit(themed[0][:rows]).cluster_centers_) <= 8
+def test_the_default_beta_parts_the_themes_and_does_not_shred_noise(themed, rows):
+    labels = RepeatedBisection().fit_predict(themed[0][:rows])
+    assert homogeneity_score(themed[1][:rows], labels) > 0.8
+    assert labels.max() < 20
     assert len(RepeatedBisection().fit(eye_array(rows)).cluster_centers_) <= 10
 
 

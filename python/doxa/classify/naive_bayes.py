@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import check_choice, check_number
 from doxa._base.errors import InputError
+from doxa._base.matrices import check_data
 from doxa.classify.counts import as_counts, used_columns
 from doxa.classify.labels import Labels, check_weights, find_classes
 from doxa.features.statistics import sum_by_class
@@ -91,7 +92,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         afresh: bool,
     ) -> Self:
         check_choice("binary", self.binary, (False, True, "fit"))
-        X, labels = validate_data(self, X, y, accept_sparse="csr", reset=afresh)
+        X, labels = check_data(self, X, y, reset=afresh)
         counts = as_counts(X, binary=bool(self.binary))
         weights = check_weights(sample_weight, len(labels))
         known = find_classes(labels if classes is None else classes) if afresh else self.classes_
@@ -177,7 +178,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def _counts(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        X = check_data(self, X, reset=False)
         return as_counts(X, binary=self._clips_queries)
 
     def _read(self, X: MatrixLike, unknown: ArrayLike | None) -> tuple[Floats, Floats]:

@@ -10,11 +10,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from doxa._base import limits
 from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import Seed, check_number, check_seed
 from doxa._base.errors import InputError
+from doxa._base.matrices import check_data
 from doxa.classify.counts import as_counts, used_columns
 from doxa.classify.labels import Labels, check_weights, find_classes
 from doxa.features.statistics import sum_by_class
@@ -90,10 +92,11 @@ class NBSVM(ClassifierMixin, BaseEstimator):
             dual=True,
             random_state=check_seed(self.random_state),
         )
-        X, labels = validate_data(self, X, y, accept_sparse="csr")
+        X, labels = check_data(self, X, y)
         counts = as_counts(X, binary=self.binary)
         weights = check_weights(sample_weight, len(labels))
         classes = find_classes(labels)
+        limits.check_model(len(classes), "classes", X.shape[1])
         if len(weightless := np.setdiff1d(classes, labels[weights > 0])):
             raise InputError(f"every row of the class {weightless.tolist()[0]!r} has weight zero")
 
@@ -150,7 +153,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
 
     def _counts(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
+        X = check_data(self, X, reset=False)
         return as_counts(X, binary=self.binary)
 
     def _lengths(self, counts: Matrix) -> Floats:

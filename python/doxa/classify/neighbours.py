@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags, gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
 from doxa._base.checks import check_choice, check_integer
+from doxa._base.matrices import check_data
 from doxa.classify.labels import Labels, Positions, check_weights, find_classes
 
 _COSINES_AT_ONCE = 2_000_000
@@ -42,7 +43,7 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
         """Keep the documents. A weight multiplies a document's vote."""
         check_integer("n_neighbors", self.n_neighbors)
         check_choice("vote", self.vote, ("cosine", "count"))
-        X, labels = validate_data(self, X, y, accept_sparse="csr")
+        X, labels = check_data(self, X, y)
         weights = check_weights(sample_weight, len(labels))
         self.classes_ = find_classes(labels)
         voters = weights > 0
@@ -89,7 +90,7 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
 
     def _queries(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
-        return _unit_rows(validate_data(self, X, accept_sparse="csr", reset=False))
+        return _unit_rows(check_data(self, X, reset=False))
 
     def _nearest(self, queries: Matrix) -> tuple[Positions, Positions, Floats]:
         """A query, a neighbour and their cosine, for each vote. The earlier document wins a tie."""

@@ -15,11 +15,12 @@ from sklearn.base import (
 from sklearn.metrics.pairwise import cosine_distances, euclidean_distances
 from sklearn.utils import Tags
 from sklearn.utils.extmath import row_norms
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Csr, Floats, Indices, Mask, MatrixLike, to_csr
 from doxa._base.checks import check_number
 from doxa._base.errors import InputError
+from doxa._base.matrices import check_data
 
 
 class TooFewPointsError(InputError):
@@ -73,7 +74,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return np.asarray(shares * placed[:, None])
 
     def _temperature(self) -> float:
-        mean_cost = self.inertia_ / np.count_nonzero(self.labels_ >= 0)
+        mean_cost = self.inertia_ / self.sizes_.sum()
         if self.metric == "cosine":
             # Sparse texts are far from every centre, so there the mean cosine sets the scale.
             mean_cost = mean_cost * (1 - mean_cost) / 4
@@ -87,7 +88,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
     def _locate(self, X: MatrixLike) -> tuple[Floats, Mask]:
         """The distances from the centres, and which rows belong in a cluster at all."""
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        X = check_data(self, X, dtype=np.float64, reset=False)
         centres = self.cluster_centers_
         if self.metric == "cosine":
             return cosine_distances(X, centres), row_norms(X) > 0
@@ -98,11 +99,13 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         return euclidean_distances(X, centres), np.ones(X.shape[0], dtype=bool)
 
     def _check_training_rows(self, X: MatrixLike) -> Any:
-        return validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32])
+        return check_data(self, X, dtype=[np.float64, np.float32])
 
     def _number_by_size(self, labels: Indices, sums: Floats) -> tuple[Indices, Floats]:
         """Store labels with the largest cluster first. Return the renumbering, and the sums."""
-        order = np.argsort(-np.bincount(labels[labels >= 0]), kind="stable")
+        sizes = np.bincount(labels[labels >= 0])
+        order = np.argsort(-sizes, kind="stable")
+        self.sizes_ = sizes[order]
         renumbered = np.argsort(order).astype(np.int32)
         self.labels_ = np.where(labels >= 0, renumbered[labels], labels)
         return renumbered, sums.reshape(len(order), -1)[order]
@@ -112,7 +115,7 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         lengths = row_norms(sums)
         sums /= np.where(lengths > 0, lengths, 1)[:, None]
         self.cluster_centers_ = sums
-        self.inertia_ = max(0.0, float(np.count_nonzero(self.labels_ >= 0) - lengths.sum()))
+        self.inertia_ = max(0.0, float(self.sizes_.sum() - lengths.sum()))
 
     @property
     def _n_features_out(self) -> int:

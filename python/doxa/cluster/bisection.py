@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from doxa._base import limits
 from doxa._base.arrays import MatrixLike
 from doxa._base.checks import Seed, check_choice, check_integer, check_number, check_seed
 from doxa._base.run import running
@@ -51,7 +52,7 @@ class RepeatedBisection(Clusterer):
 
     Attributes
     ----------
-    labels_, cluster_centers_, inertia_
+    labels_, sizes_, cluster_centers_, inertia_
         As in :class:`KMeans`.
     splits_ : ndarray of shape (n_leaves - 1, 2)
         For each split in turn, a cluster from either side. :meth:`tree` is easier to read.
@@ -95,6 +96,7 @@ class RepeatedBisection(Clusterer):
         starts = check_integer("n_init", self.n_init)
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
+        limits.check_model(min(clusters or 1, X.shape[0]), "clusters", X.shape[1])
         if clusters is None and beta is None:
             beta = AUTO_BETA * X.shape[0] ** 0.5
 
@@ -112,7 +114,7 @@ class RepeatedBisection(Clusterer):
     def tree(self) -> Branch:
         """The root of the hierarchy. The larger child of each branch comes first."""
         check_is_fitted(self)
-        sizes = np.bincount(self.labels_[self.labels_ >= 0]).tolist()
+        sizes = self.sizes_.tolist()
         branches = {label: Branch((label,), size) for label, size in enumerate(sizes)}
         for (kept, taken), gain in zip(self.splits_[::-1], self.gains_[::-1], strict=True):
             halves = branches[kept], branches.pop(taken)

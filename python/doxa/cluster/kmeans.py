@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils.extmath import row_norms
 
+from doxa._base import limits
 from doxa._base.arrays import Csr, Floats, MatrixLike
 from doxa._base.checks import Seed, check_choice, check_integer, check_number, check_seed
 from doxa._base.run import running
@@ -45,6 +46,8 @@ class KMeans(Clusterer):
     ----------
     labels_ : ndarray of shape (n_rows,)
         Cluster 0 is the largest.
+    sizes_ : ndarray of shape (n_clusters,)
+        The rows in each cluster.
     cluster_centers_ : ndarray of shape (n_clusters, n_features)
         Unit vectors under cosine, otherwise means.
     inertia_ : float
@@ -92,6 +95,7 @@ class KMeans(Clusterer):
         tol = check_number("tol", self.tol, at_least=0, below=1)
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
+        limits.check_model(min(clusters, X.shape[0]), "clusters", X.shape[1])
 
         cosine, origin = self.metric == "cosine", np.zeros(1)
         if not cosine and not issparse(X):
@@ -108,15 +112,18 @@ class KMeans(Clusterer):
         if cosine:
             self._store_directions(sums)
         else:
-            self._store_means(sums, matrix, origin)
+            self._store_means(sums, np.bincount(self.labels_, _squared_lengths(matrix)), origin)
         return self
 
-    def _store_means(self, sums: Floats, matrix: MatrixLike, origin: Floats) -> None:
-        means = sums / np.bincount(self.labels_)[:, None]
-        if isinstance(matrix, Csr):
-            squares = row_norms(matrix.to_scipy().astype(np.float64), squared=True)
-        else:
-            squares = np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)
-        errors = np.bincount(self.labels_, squares) - np.einsum("ij,ij->i", sums, means)
+    def _store_means(self, sums: Floats, squares: Floats, origin: Floats) -> None:
+        """Store the centres and inertia, from each cluster's sums of rows and squared lengths."""
+        means = sums / self.sizes_[:, None]
+        errors = squares - np.einsum("ij,ij->i", sums, means)
         self.cluster_centers_ = means + origin
         self.inertia_ = float(errors.clip(min=0).sum())
+
+
+def _squared_lengths(matrix: MatrixLike) -> Floats:
+    if isinstance(matrix, Csr):
+        return np.asarray(row_norms(matrix.to_scipy().astype(np.float64), squared=True))
+    return np.asarray(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Mask, MatrixLike
 from doxa._base.checks import check_integer, check_number
+from doxa._base.matrices import check_data, sound
 from doxa.features.statistics import chi_square
 
 
@@ -45,8 +46,12 @@ class ChiSquareSelector(SelectorMixin, BaseEstimator):
         """Score the columns of a non-negative matrix. Any value above 0 counts as presence."""
         check_number("threshold", self.threshold, at_least=0)
         check_integer("max_features", self.max_features)
-        self.scores_ = chi_square(*validate_data(self, X, y, accept_sparse="csr"))
+        self.scores_ = chi_square(*check_data(self, X, y))
         return self
+
+    def transform(self, X: MatrixLike) -> MatrixLike:
+        """The kept columns."""
+        return super().transform(sound(X))
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)

@@ -7,12 +7,15 @@ from numpy.typing import ArrayLike
 from scipy import special
 from sklearn.utils.validation import check_non_negative, check_X_y
 
+from doxa._base import limits
 from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
 from doxa._base.errors import InputError
+from doxa._base.matrices import sound
 
 
 def sum_by_class(rows: Matrix, codes: ArrayLike, weights: Floats, n_classes: int) -> Floats:
     """The weighted sum of each class's rows, of shape (n_classes, n_terms)."""
+    limits.check_model(n_classes, "classes", rows.shape[1])
     sums = np.empty((n_classes, rows.shape[1]))
     for code in range(n_classes):
         members = np.flatnonzero(np.equal(codes, code))
@@ -27,7 +30,7 @@ class _Tally(NamedTuple):
 
 def _tally(X: MatrixLike, y: ArrayLike, *, documents: bool) -> _Tally:
     """For each class: each term's documents or occurrences, and the class's documents."""
-    X, labels = check_X_y(X, y, accept_sparse="csr")
+    X, labels = check_X_y(sound(X), y, accept_sparse="csr")
     check_non_negative(X, "word statistics")
     rows = to_csr(X, np.float64)
     if documents:
