@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa import InputError, MissingExtraError, Tokenizer
-from doxa.text import batches, chunks
+from doxa.text import batches, chunks, tokenizer
 from doxa.text.ko import morphemes
 
 tokenize = Tokenizer()
@@ -125,6 +125,7 @@ def test_a_long_run_without_spaces_leaves_other_rows_alone(text):
 def test_batches_and_forgetting_change_nothing(monkeypatch):
     texts = ["The fan is loud.", "", "屏幕很亮 but loud", "배송이 빨라요", "the FAN"] * 3
     whole = tokenize.tokenize(texts)
+    monkeypatch.setattr(tokenizer, "FEW_CHARACTERS", 0)
     monkeypatch.setattr(batches, "_BATCH", 20)
     monkeypatch.setattr(chunks, "_MOST_REMEMBERED_TOKENS", 6)
     parts = tokenize.tokenize(texts)
@@ -184,3 +185,7 @@ def test_earlier_calls_leave_no_trace():
     Tokenizer().tokenize(["loud fan, 배송이 빨라요"])
     tokens = Tokenizer().tokenize(["fan so loud, fan"])
     assert (tokens.terms, tokens.korean_tags) == (["fan", "so", "loud", ","], {})
+
+
+def test_colour_codes_do_not_stick_to_words():
+    assert tokenize.spans("\x1b[32mFast\x1b[0m") == [("fast", 5, 9)]

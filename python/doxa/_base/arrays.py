@@ -60,21 +60,23 @@ def bounds_of(lengths: NDArray[np.integer[Any]] | list[int]) -> Bounds:
     return bounds
 
 
+def aligned(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """The array as Rust can borrow it. One that was unpickled may lie at an odd address."""
+    return np.require(array, dtype, ["C", "A"])
+
+
 def to_csr(matrix: MatrixLike, dtype: DTypeLike) -> Csr:
     """Sort a matrix's indices and sum its repeated entries, leaving the caller's copy as it was."""
     from scipy.sparse import csr_array
 
+    from doxa._base.matrices import sound
+
+    matrix = sound(matrix)
     try:
         rows = csr_array(matrix)
-        # SciPy's own loops trust the bounds, so they are checked before any of those runs.
-        rows.check_format(full_check=True)
     except (TypeError, ValueError) as error:
         raise InputError(f"the matrix is malformed: {error}") from error
     if len(rows.shape) != 2 or rows.shape[1] >= 2**31:
         raise InputError(f"expected a matrix of under 2**31 columns, got shape {rows.shape}")
-    if not rows.has_canonical_format:
-        rows = rows.copy()
-        rows.sum_duplicates()
-    bounds = np.ascontiguousarray(rows.indptr, dtype=np.intp)
-    indices = np.ascontiguousarray(rows.indices, dtype=np.int32)
-    return Csr(Ragged(bounds, indices), np.require(rows.data, dtype, ["C", "A"]), rows.shape[1])
+    columns = Ragged(aligned(rows.indptr, np.intp), aligned(rows.indices, np.int32))
+    return Csr(columns, aligned(rows.data, dtype), rows.shape[1])

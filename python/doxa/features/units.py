@@ -17,6 +17,8 @@ from doxa.text.terms import Kind, Numbering, kinds_of, normalize
 from doxa.text.tokens import Tokens
 
 NEGATED = "NOT_"
+# simplemma takes these for forms of singe, swinge, lense and wrong.
+_MISSED_LEMMAS = {"singing": "sing", "swinging": "swing", "lenses": "lens", "worse": "bad"}
 
 
 class Units(NamedTuple):
@@ -59,7 +61,7 @@ class WordRules:
             import simplemma
 
             return [
-                simplemma.lemmatize(term, "en").lower()
+                _MISSED_LEMMAS.get(term) or simplemma.lemmatize(term, "en").lower()
                 if term.isascii() and term.isalpha()
                 else term
                 for term in terms

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from doxa._base.arrays import Csr, Indices, Matrix, Ragged
+from doxa._base.arrays import Csr, Indices, Matrix, Ragged, aligned
 from doxa._base.run import Run
 from doxa._core import count
 
@@ -86,7 +86,8 @@ class Vocabulary:
 
     @cached_property
     def _columns(self) -> count.NgramColumns:
-        return count.NgramColumns(self.ngrams.ravel(), self.ngrams.shape[1], len(self.terms))
+        ngrams = aligned(self.ngrams, np.int32).ravel()
+        return count.NgramColumns(ngrams, self.ngrams.shape[1], len(self.terms))
 
     def encode(self, terms: list[str]) -> Indices:
         """The position of each term in ``self.terms``, or ``GAP``."""

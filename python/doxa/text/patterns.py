@@ -57,14 +57,17 @@ _BREAKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|table|td|tr|ul"
 _STYLES = "a|b|em|font|i|img|small|span|strong|sub|sup|u"
 _ATTRIBUTES = r"""(?:\s+[\w-]{1,40}=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++))*+"""
 _MARKUP = re.compile(rf"</?(?i:({_BREAKS})|{_STYLES}){_ATTRIBUTES}\s*/?>")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 
 
 def blank_markup(text: str) -> str:
-    """Overwrite HTML tags with white space, so that offsets stay as they were.
+    """Overwrite HTML tags and colour codes with white space, so that offsets stay as they were.
 
     >>> blank_markup("<b>ok</b><br />1 < 2")
     '   ok    \\n     1 < 2'
     """
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub(lambda code: " " * len(code[0]), text)
     # By far the commonest tag, and ten times quicker this way.
     if "<" not in text or "<" not in (text := text.replace("<br />", "\n     ")):
         return text
