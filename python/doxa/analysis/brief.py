@@ -15,11 +15,19 @@ _HEADINGS = {"complaint": "Top complaints", "praise": "Top praise"}
 
 def brief(contents: Contents, themes: pd.DataFrame) -> str:
     """The totals, and the largest of ``themes``."""
-    paragraphs = ["\n".join([*contents.warnings, *_totals(contents.reviews)])]
+    reviews = contents.reviews
+    sentiments = reviews["sentiment"][reviews["status"].isin(COUNTED)].value_counts()
+    opening = [*contents.warnings, *totals(reviews["status"].value_counts(), sentiments)]
+    groups = reviews["group"].cat.categories.tolist() if "group" in reviews else []
+    return with_themes(opening, themes, groups)
+
+
+def with_themes(opening: list[str], themes: pd.DataFrame, groups: list[str]) -> str:
+    """Some lines, and then the largest themes."""
+    paragraphs = ["\n".join(opening)]
     if "group" in themes:
-        names = contents.reviews["group"].cat.categories.tolist()
         themes = themes.assign(
-            group=themes["group"].map(dict(zip(names, shorten(names), strict=True)))
+            group=themes["group"].map(dict(zip(groups, shorten(groups), strict=True)))
         )
     for kind, heading in _HEADINGS.items():
         own = themes[(themes["kind"] == kind) & (themes["count"] > 0)].head(_THEMES_SHOWN)
@@ -28,13 +36,12 @@ def brief(contents: Contents, themes: pd.DataFrame) -> str:
     return "\n\n".join(paragraphs)
 
 
-def _totals(reviews: pd.DataFrame) -> Iterator[str]:
-    counts = reviews[reviews["status"].isin(COUNTED)]
-    statuses = reviews["status"].value_counts()
+def totals(statuses: pd.Series, sentiments: pd.Series) -> Iterator[str]:
+    """Sentences on the rows of each status, and on the counted rows of each sentiment."""
     details = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
-    yield f"Counted {len(counts):,} of {counted(len(reviews), 'row')} ({details})."
-    if len(counts):
-        shares = counts["sentiment"].value_counts(normalize=True)
+    yield f"Counted {sentiments.sum():,} of {counted(statuses.sum(), 'row')} ({details})."
+    if sentiments.any():
+        shares = sentiments / sentiments.sum()
         parts = (f"{shares.get(label, 0):.0%} {word}" for label, word in _SENTIMENTS.items())
         yield f"Sentiment: {', '.join(parts)}."
 

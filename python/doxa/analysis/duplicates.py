@@ -27,15 +27,29 @@ def find_duplicates(
     """
     keys = facts.assign(text=_codes(texts))
     repeats = keys.duplicated().to_numpy()
-    is_dated = facts["date"].notna().to_numpy() if "date" in facts else False
-    is_long = sizes >= np.where(is_dated, _UNLIKELY_IN_A_DAY, _UNLIKELY_EVER)
+    is_long = are_long(sizes, facts)
     certain: Mask = repeats & is_long
     if not (repeats & ~is_long & (sizes > 0)).any():
         return certain
+    return with_short_duplicates(certain, *compare_rows(texts, table))
 
+
+def are_long(sizes: NDArray[Any], facts: pd.DataFrame) -> Mask:
+    """Which texts are too long for two people to have written."""
+    is_dated = facts["date"].notna().to_numpy() if "date" in facts else False
+    return np.asarray(sizes >= np.where(is_dated, _UNLIKELY_IN_A_DAY, _UNLIKELY_EVER))
+
+
+def compare_rows(texts: Sequence[str], table: pd.DataFrame) -> tuple[Mask, bool]:
+    """Which rows repeat an earlier one in every cell, and whether a column identifies reviews."""
     cells = pd.DataFrame({at: _codes(column) for at, (_, column) in enumerate(table.items())})
     row_repeats = cells.duplicated().to_numpy()
-    if _has_identifier(cells[~row_repeats], keys["text"][~row_repeats]):
+    return row_repeats, _has_identifier(cells[~row_repeats], pd.Series(_codes(texts)[~row_repeats]))
+
+
+def with_short_duplicates(certain: Mask, row_repeats: Mask, has_identifier: bool) -> Mask:
+    """The long duplicates, and the repeated rows that are no coincidence."""
+    if has_identifier:
         return certain | row_repeats
     runs = np.cumsum(~row_repeats)
     return certain | (row_repeats & np.isin(runs, runs[certain & row_repeats]))

@@ -98,10 +98,11 @@ def analyze(
     table = as_table(source, encoding=encoding, delimiter=delimiter, sheet=sheet, header=header)
     roles = {"text": text, "title": title, "rating": rating, "date": date, "group": group}
     corpus = Corpus(read_reviews(table, **roles, scale=scale, date_order=date_order))
-    return _run(corpus, earlier, settings)
+    return analyze_corpus(corpus, earlier, settings)
 
 
-def _run(corpus: Corpus, model: AnalysisModel | None, settings: Settings) -> Analysis:
+def analyze_corpus(corpus: Corpus, model: AnalysisModel | None, settings: Settings) -> Analysis:
+    """Label every row, with a model that is learned first unless it is given."""
     tokenizer = model.tokenizer if model else Tokenizer(settings.language, terms=settings.terms)
     reader = BatchReader(corpus, tokenizer, settings)
     labels = []

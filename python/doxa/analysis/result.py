@@ -35,7 +35,7 @@ class Analysis:
     """
 
     def __init__(self, corpus: Corpus, contents: Contents, model: AnalysisModel) -> None:
-        self._corpus, self._contents = corpus, contents
+        self._corpus, self.contents = corpus, contents
         self._counts = contents.reviews[contents.reviews["status"].isin(COUNTED)]
         #: The fitted estimators, such as ``model.sentiment``, which can ``explain`` any text.
         self.model = model
@@ -47,7 +47,7 @@ class Analysis:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Every input row, in order, with its own columns and then ours."""
-        reviews = self._contents.reviews
+        reviews = self.contents.reviews
         results = {
             "status": reviews["status"],
             "language": reviews["language"],
@@ -65,7 +65,7 @@ class Analysis:
     @cached_property
     def themes(self) -> pd.DataFrame:
         """Complaints and then praises, each largest first."""
-        themes = summaries.largest_first(self._contents.themes)
+        themes = summaries.largest_first(self.contents.themes)
         return themes.sort_values("kind", kind="stable", ignore_index=True)
 
     @property
@@ -81,14 +81,14 @@ class Analysis:
     @cached_property
     def passages(self) -> pd.DataFrame:
         """Each clause that complains or praises, with its theme if it fits one."""
-        passages = self._located(self._contents.theme_mentions)
-        passages["theme"] = passages["theme"].map(self._contents.themes["name"]).astype("category")
+        passages = self._located(self.contents.theme_mentions)
+        passages["theme"] = passages["theme"].map(self.contents.themes["name"]).astype("category")
         return passages[["row", "kind", "theme", "column", "start", "end", "text"]]
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
         """Each mention of an aspect, with its polarity and the opinion word behind that."""
-        mentions = self._located(self._contents.aspect_mentions)
+        mentions = self._located(self.contents.aspect_mentions)
         opinions = mentions[["row", "opinion_start", "opinion_end"]]
         columns = ["row", "aspect", "polarity", "score", "column", "start", "end", "text"]
         return mentions[columns].assign(
@@ -99,23 +99,23 @@ class Analysis:
     @cached_property
     def aspects(self) -> pd.DataFrame:
         """The things that reviews name, with how many speak ill (``neg``) and well (``pos``)."""
-        return summaries.summarize_aspects(self._contents.aspect_mentions, self._counts)
+        return summaries.summarize_aspects(self.contents.aspect_mentions, self._counts)
 
     @cached_property
     def groups(self) -> pd.DataFrame:
         """Each group's share of reviews that hold a complaint, worst first."""
-        return summaries.summarize_groups(self._contents, self._counts)
+        return summaries.summarize_groups(self.contents, self._counts)
 
     @cached_property
     def topics(self) -> pd.DataFrame:
         """Line ``k`` is topic ``k``, as in :attr:`rows` and the report."""
-        topics, texts = self._contents.topics, self._corpus.texts
+        topics, texts = self.contents.topics, self._corpus.texts
         return summaries.summarize_subjects(topics, "topic", self._counts, texts)
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
         """Line ``k`` is cluster ``k``, as in :attr:`rows` and the report."""
-        clusters, texts = self._contents.clusters, self._corpus.texts
+        clusters, texts = self.contents.clusters, self._corpus.texts
         return summaries.summarize_subjects(clusters, "cluster", self._counts, texts)
 
     @property
@@ -132,8 +132,8 @@ class Analysis:
         check_destination(folder, tables, [self._corpus.reviews.table.path])
         check_choice("language", language, ("auto", *LANGUAGES))
         with staged_folder(folder) as scratch:
-            wanted = self._contents.language if language == "auto" else language
-            report = render_report(self._contents, wanted)
+            wanted = self.contents.language if language == "auto" else language
+            report = render_report(self.contents, wanted)
             (scratch / "report.html").write_bytes(report.encode())
             if tables == "xlsx":
                 write_workbook(
@@ -150,10 +150,10 @@ class Analysis:
         self.model.save(path)
 
     def __repr__(self) -> str:
-        return brief(self._contents, self.themes)
+        return brief(self.contents, self.themes)
 
     def _repr_html_(self) -> str:
-        return render_notebook(self._contents)
+        return render_notebook(self.contents)
 
     def _table(self, name: str) -> pd.DataFrame:
         if name == "lexicon":
@@ -167,10 +167,10 @@ class Analysis:
         return themes.drop(columns="kind").reset_index(drop=True)
 
     def _theme_names(self, kind: str) -> pd.Series:
-        mentions = self._contents.theme_mentions
+        mentions = self.contents.theme_mentions
         mentions = mentions[(mentions["kind"] == kind) & (mentions["theme"] >= 0)]
         pairs = mentions[["row", "theme"]].drop_duplicates()
-        names = self._contents.themes["name"].tolist()
+        names = self.contents.themes["name"].tolist()
         lists: list[list[str]] = [[] for _ in range(len(self._corpus))]
         for row, theme in zip(pairs["row"].tolist(), pairs["theme"].tolist(), strict=True):
             lists[row].append(names[theme])

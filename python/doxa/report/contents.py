@@ -55,3 +55,5 @@ class Contents:
     #: name, typical
     clusters: pd.DataFrame
     tree: Tree
+    #: Each review's row in the input, if these are only a sample of it.
+    positions: Sequence[int] = ()

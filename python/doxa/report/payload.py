@@ -22,6 +22,7 @@ def pack(contents: Contents) -> Json:
     reviews, facets = contents.reviews, Facets()
     payload = {
         "size": len(reviews),
+        "positions": contents.positions,
         "notes": list(contents.notes),
         "columns": contents.columns,
         "settings": contents.settings,

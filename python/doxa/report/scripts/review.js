@@ -64,7 +64,7 @@ export function reviewItem(row, focus, search) {
       sentimentTag(valueAt(data.sentiment, row)),
       factsOf(row),
       status !== "ok" && el("span", say(`status_${status}`)),
-      el("span.row-number", say("row", { number: whole(row + 1) })),
+      el("span.row-number", say("row", { number: whole((data.positions[row] ?? row) + 1) })),
     ),
     body,
     themes.length &&
