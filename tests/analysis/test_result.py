@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 import doxa
 from doxa._base import run
-from doxa.analysis import batches
+from doxa.analysis import batches, spans
 from doxa.analysis.result import TABLES
 from doxa.cli.demo import SAMPLE
 
@@ -150,6 +150,16 @@ def test_tables_are_written_in_each_format(result, tmp_path):
     assert list(sheets) == list(TABLES)
     for name, sheet in sheets.items():
         assert len(json.loads((tmp_path / f"{name}.json").read_bytes())) == len(sheet) > 0
+
+
+def test_long_tables_are_written_whole_in_batches(result, tmp_path, monkeypatch):
+    monkeypatch.setattr(spans, "_BATCH_LINES", 70)
+    result.write(tmp_path)
+    for name in ("mentions", "passages"):
+        written, table = pd.read_csv(tmp_path / f"{name}.csv"), getattr(result, name)
+        assert len(table) > 200
+        columns = ["row", "start", "end", "text"]
+        assert written[columns].to_numpy().tolist() == table[columns].to_numpy().tolist()
 
 
 def test_the_input_is_never_replaced(tmp_path):

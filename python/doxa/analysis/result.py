@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from doxa._base.checks import check_choice
@@ -14,9 +13,11 @@ from doxa.analysis import summaries
 from doxa.analysis.brief import brief
 from doxa.analysis.corpus import Corpus
 from doxa.analysis.model import AnalysisModel
+from doxa.analysis.spans import in_batches, mention_table, passage_table
 from doxa.report import Contents, render_notebook, render_report
 from doxa.report.contents import COUNTED
 from doxa.tables import check_output, with_results, write_table, write_workbook
+from doxa.tables.write import Frames
 from doxa.text.grammar import LANGUAGES
 from doxa.text.lexicon import Lexicon
 
@@ -35,7 +36,9 @@ class Analysis:
     """
 
     def __init__(self, corpus: Corpus, contents: Contents, model: AnalysisModel) -> None:
-        self._corpus, self.contents = corpus, contents
+        self._corpus = corpus
+        #: The plain tables that the report is drawn from.
+        self.contents = contents
         self._counts = contents.reviews[contents.reviews["status"].isin(COUNTED)]
         #: The fitted estimators, such as ``model.sentiment``, which can ``explain`` any text.
         self.model = model
@@ -81,20 +84,12 @@ class Analysis:
     @cached_property
     def passages(self) -> pd.DataFrame:
         """Each clause that complains or praises, with its theme if it fits one."""
-        passages = self._located(self.contents.theme_mentions)
-        passages["theme"] = passages["theme"].map(self.contents.themes["name"]).astype("category")
-        return passages[["row", "kind", "theme", "column", "start", "end", "text"]]
+        return self._passage_table(self.contents.theme_mentions)
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
         """Each mention of an aspect, with its polarity and the opinion word behind that."""
-        mentions = self._located(self.contents.aspect_mentions)
-        opinions = mentions[["row", "opinion_start", "opinion_end"]]
-        columns = ["row", "aspect", "polarity", "score", "column", "start", "end", "text"]
-        return mentions[columns].assign(
-            score=mentions["score"].round(3),
-            opinion=summaries.excerpts(opinions, self._corpus.texts),
-        )
+        return self._mention_table(self.contents.aspect_mentions)
 
     @cached_property
     def aspects(self) -> pd.DataFrame:
@@ -141,7 +136,7 @@ class Analysis:
                 )
             else:
                 for name in TABLES:
-                    write_table(self._table(name), scratch / f"{name}.{tables}")
+                    write_table(self._batches(name), scratch / f"{name}.{tables}")
         return Path(folder) / "report.html"
 
     def save(self, path: PathLike) -> None:
@@ -154,6 +149,13 @@ class Analysis:
 
     def _repr_html_(self) -> str:
         return render_notebook(self.contents)
+
+    def _batches(self, name: str) -> Frames:
+        if name == "passages":
+            return map(self._passage_table, in_batches(self.contents.theme_mentions))
+        if name == "mentions":
+            return map(self._mention_table, in_batches(self.contents.aspect_mentions))
+        return self._table(name)
 
     def _table(self, name: str) -> pd.DataFrame:
         if name == "lexicon":
@@ -176,18 +178,12 @@ class Analysis:
             lists[row].append(names[theme])
         return pd.Series(lists, dtype=object)
 
-    def _located(self, spans: pd.DataFrame) -> pd.DataFrame:
-        """Counted spans with their text, and with offsets into the input's title or text column."""
-        spans = summaries.only_counted(spans, self._counts).reset_index(drop=True)
-        text_starts = self._corpus.text_starts[spans["row"]]
-        in_text = spans["start"].to_numpy() >= text_starts
-        columns = pd.Categorical([self._corpus.columns.get(role) for role in ("title", "text")])
-        return spans.assign(
-            text=summaries.excerpts(spans[["row", "start", "end"]], self._corpus.texts),
-            column=columns[in_text.astype(np.intp)],
-            start=spans["start"] - text_starts * in_text,
-            end=spans["end"] - text_starts * in_text,
-        )
+    def _passage_table(self, spans: pd.DataFrame) -> pd.DataFrame:
+        counted = summaries.only_counted(spans, self._counts)
+        return passage_table(counted, self._corpus, self.contents.themes["name"])
+
+    def _mention_table(self, spans: pd.DataFrame) -> pd.DataFrame:
+        return mention_table(summaries.only_counted(spans, self._counts), self._corpus)
 
 
 def check_destination(folder: PathLike, tables: str, inputs: Iterable[PathLike | None]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from doxa.analysis.spans import excerpts
 from doxa.aspects import Theme
 from doxa.report.contents import SENTIMENTS, Contents
 from doxa.report.rates import SMALL_GROUP, concentration, rate
@@ -86,12 +87,6 @@ def summarize_subjects(
 def only_counted(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     """The mentions in the reviews that totals count."""
     return mentions[mentions["row"].isin(counts.index)]
-
-
-def excerpts(spans: pd.DataFrame, texts: Sequence[str]) -> pd.Series:
-    """The text of each span, whose three columns are its row, start and end."""
-    places = zip(*(column.tolist() for _, column in spans.items()), strict=True)
-    return pd.Series([texts[row][start:end] for row, start, end in places], dtype=object)
 
 
 def _split_rows(mentions: pd.DataFrame, column: str, n_codes: int) -> list[np.ndarray]:
