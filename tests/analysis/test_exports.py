@@ -1,3 +1,5 @@
+import pytest
+
 import doxa
 
 
@@ -16,3 +18,15 @@ def test_the_alexa_export_is_accounted_for(data):
     assert 650 < statuses["duplicate"] <= 715
     by_rating = rows[rows["status"] == "ok"].groupby("rating")["sentiment_score"].mean()
     assert by_rating.is_monotonic_increasing
+
+
+def test_the_damaged_export_is_analyzed_once_its_encoding_is_named(data):
+    source = data / "exports/jd-phones-damaged.csv"
+    with pytest.raises(ValueError, match="--encoding"):
+        doxa.analyze(source)
+    result = doxa.analyze(source, encoding="utf-8")
+    damaged = result.rows.index[result.rows["status"] == "damaged"]
+    assert len(result.rows) == 1885
+    assert 19 <= len(damaged) <= 57
+    assert f"{len(damaged)} damaged" in repr(result)
+    assert not damaged.isin(result.praises["rows"].explode()).any()

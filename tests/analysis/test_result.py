@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 import doxa
 from doxa._base import run
-from doxa.analysis import batches, spans
+from doxa.analysis import batches
 from doxa.analysis.result import TABLES
 from doxa.cli.demo import SAMPLE
 
@@ -129,7 +129,7 @@ def test_a_large_file_is_learned_from_a_sample_and_labelled_whole(frame, monkeyp
     sampled = doxa.analyze(frame)
     assert sampled.model.n_learned == 200
     monkeypatch.undo()
-    at_once = doxa.analyze(frame, model=sampled.model)
+    at_once = doxa.analyze(frame, model=sampled)
     pd.testing.assert_frame_equal(sampled.rows, at_once.rows)
     pd.testing.assert_frame_equal(sampled.mentions, at_once.mentions)
 
@@ -153,7 +153,7 @@ def test_tables_are_written_in_each_format(result, tmp_path):
 
 
 def test_long_tables_are_written_whole_in_batches(result, tmp_path, monkeypatch):
-    monkeypatch.setattr(spans, "_BATCH_LINES", 70)
+    monkeypatch.setattr("doxa.analysis.spans._BATCH_LINES", 70)
     result.write(tmp_path)
     for name in ("mentions", "passages"):
         written, table = pd.read_csv(tmp_path / f"{name}.csv"), getattr(result, name)

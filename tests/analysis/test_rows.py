@@ -137,3 +137,15 @@ def test_a_title_is_read_too_and_offsets_name_their_column():
     ]
     for mention in result.mentions.itertuples():
         assert frame.loc[mention.row, mention.column][mention.start : mention.end] == mention.text
+
+
+def test_a_lone_surrogate_stops_nothing(tmp_path):
+    cells = {"text": ["Too \ud800 noisy", "So noisy \udc00"] * 2, "product": ["a\ud800", "b"] * 2}
+    result = doxa.analyze(
+        pd.DataFrame(cells, dtype=object), rating=False, date=False, group="product"
+    )
+    assert result.rows["text"].tolist() == cells["text"]
+    assert result.rows["sentiment"].eq("neg").all()
+    assert sorted(result.groups["name"]) == ["a?", "b"]
+    for tables in ("csv", "json", "xlsx"):
+        assert result.write(tmp_path, tables=tables).exists()

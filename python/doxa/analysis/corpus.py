@@ -49,9 +49,9 @@ class Corpus:
         """Those of group, date, rating and verdict that the input has."""
         reviews, facts = self.reviews, pd.DataFrame(index=pd.RangeIndex(len(self)))
         if reviews.groups is not None:
-            names = pd.Index(sorted(set(reviews.groups) - {""}), dtype=object)
-            codes = names.get_indexer(pd.Index(reviews.groups, dtype=object))
-            facts["group"] = pd.Categorical.from_codes(codes, names)
+            # pandas cannot hold a lone surrogate in a label.
+            groups = [name.encode(errors="replace").decode() or None for name in reviews.groups]
+            facts["group"] = pd.Categorical(groups)
         if reviews.dates is not None:
             facts["date"] = reviews.dates
         if reviews.ratings is not None:

@@ -40,7 +40,7 @@ def analyze(
     terms: WordList | None = None,
     n_topics: int | None = None,
     n_clusters: int | None = None,
-    model: AnalysisModel | PathLike | None = None,
+    model: Analysis | AnalysisModel | PathLike | None = None,
     progress: bool = False,
 ) -> Analysis:
     """Find what reviews complain about and praise, how they feel, and the words that show it.
@@ -68,9 +68,9 @@ def analyze(
         Terms to keep whole, such as product names.
     n_topics, n_clusters : int, optional
         By default they grow with the number of reviews, up to 20.
-    model : AnalysisModel or path, optional
-        An earlier result's ``model``, or the file it was saved to. Nothing is learned anew, so
-        the themes and topics stay the same.
+    model : Analysis, its ``model``, or path, optional
+        An earlier result, or the file it was saved to. Nothing is learned anew, so the themes and
+        topics stay the same.
     progress : bool, default=False
         Show progress bars on standard error.
 
@@ -94,6 +94,7 @@ def analyze(
     earlier = None
     if model is not None:
         settings.refuse_learning_options()
+        model = model.model if isinstance(model, Analysis) else model
         earlier = model if isinstance(model, AnalysisModel) else AnalysisModel.load(model)
     table = as_table(source, encoding=encoding, delimiter=delimiter, sheet=sheet, header=header)
     roles = {"text": text, "title": title, "rating": rating, "date": date, "group": group}
