@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -53,6 +55,23 @@ def test_the_input_is_never_replaced_by_any_of_its_names(saved, tmp_path):
         with pytest.raises(InputError, match="is an input"):
             write_table(pd.DataFrame({"a": [1]}), tmp_path / name, inputs=[source])
     assert source.read_text() == "review\nfine\n"
+
+
+def test_nor_is_a_file_that_standard_input_comes_from(saved):
+    source = saved("review\nfine\n")
+    script = "import sys, doxa.tables; doxa.tables.check_output(sys.argv[1], ['-'])"
+    with source.open() as file:
+        command = [sys.executable, "-c", script, source]
+        done = subprocess.run(command, stdin=file, capture_output=True, text=True)
+    assert "is an input" in done.stderr
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_table(pd.DataFrame({"review": ["fine"]}), "~/out.csv")
+    assert read_table("~/out.csv").equals(read_table(tmp_path / "out.csv"))
+    with pytest.raises(InputError, match="is an input"):
+        write_table(pd.DataFrame({"a": [1]}), tmp_path / "out.csv", inputs=["~/out.csv"])
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(saved, tmp_path):

@@ -12,7 +12,7 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def staged_folder(folder: PathLike) -> Iterator[Path]:
     """Yield a scratch folder, whose files move into ``folder`` once all of them are written."""
-    target = Path(folder).absolute()
+    target = Path(folder).expanduser().absolute()
     # The nearest existing folder is on the same disk, so each move is an atomic rename.
     nearest = next(path for path in (target, *target.parents) if path.exists())
     with tempfile.TemporaryDirectory(prefix=".doxa-", dir=nearest) as scratch:

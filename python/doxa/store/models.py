@@ -99,7 +99,7 @@ def _check_size(archive: zipfile.ZipFile, subject: str) -> None:
 
 def _read(kind: str, path: PathLike) -> Any:
     try:
-        file = Path(path).open("rb")  # noqa: SIM115 (closed below, apart from these errors)
+        file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
     with file:

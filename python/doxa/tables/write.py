@@ -42,12 +42,20 @@ def with_results(frame: pd.DataFrame, results: Mapping[str, Any]) -> pd.DataFram
 
 def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
     """Refuse to write over a folder, or over an input by any of its names."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(Path(path).expanduser()))
     if target.is_dir():
         raise InputError(f"{path} is a folder; name a file to write")
-    for source in inputs:
-        if source and target.exists() and Path(source).exists() and target.samefile(source):
-            raise InputError(f"{path} is an input, and would be replaced; choose another output")
+    if any(_is_same_file(source, target) for source in inputs if source):
+        raise InputError(f"{path} is an input, and would be replaced; choose another output")
+
+
+def _is_same_file(source: PathLike, target: Path) -> bool:
+    try:
+        # Standard input may be redirected from a file.
+        about = os.fstat(0) if str(source) == "-" else Path(source).expanduser().stat()
+        return os.path.samestat(about, target.stat())
+    except OSError:
+        return False
 
 
 def check_format(path: PathLike) -> str:
