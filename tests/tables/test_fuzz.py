@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa import InputError
-from doxa.tables import as_table, read_reviews
+from doxa.tables import as_table, read_batches, read_reviews
 from tests.mutations import mutations
 from tests.tables.forms import to_csv
 from tests.tables.test_delimited import FORMS
@@ -87,3 +87,12 @@ def test_any_properly_quoted_text_comes_back_exactly(folder, texts, delimiter, q
     table = as_table(folder / "a.csv", encoding="utf-8")
     assert table.strings("review") == [row[1] for row in rows[1:]]
     assert not table.damaged.any()
+
+
+@given(st.data(), st.sampled_from(["clean.csv", "title.csv", "lines.jsonl"]), st.integers(1, 5))
+def test_batches_of_a_damaged_file_add_up_to_it(folder, data, name, rows):
+    (path := folder / name).write_bytes(data.draw(mutations(SEEDS[name].encode())))
+    with suppress(InputError):
+        whole, batches = as_table(path), list(read_batches(path, rows))
+        assert [flag for batch in batches for flag in batch.damaged] == whole.damaged.tolist()
+        assert batches[-1].notes == whole.notes

@@ -26,7 +26,7 @@ def sound(matrix: Any) -> Any:
     if not sparse.issparse(matrix):
         is_swapped = isinstance(matrix, np.ndarray) and not matrix.dtype.isnative
         return matrix.astype(matrix.dtype.newbyteorder("=")) if is_swapped else matrix
-    limits.VOCABULARY.check(matrix.shape[-1], "the matrix")
+    limits.VOCABULARY.check(np.shape(matrix)[-1], "the matrix")
     try:
         rows = check_structure(matrix).tocsr()
     except (TypeError, ValueError) as error:

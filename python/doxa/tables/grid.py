@@ -1,7 +1,7 @@
 """Rows of text, packed a piece at a time so that few cells are Python strings, and then joined."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from doxa._base import limits
 from doxa._base.errors import InputError
 from doxa.tables.header import Header, Row, count_filled, find_header, is_total
+from doxa.tables.names import distinct_names
 from doxa.tables.table import counted
 
 SAMPLE_ROWS = 200
@@ -134,20 +135,6 @@ def from_arrow(cells: pa.Table) -> pd.DataFrame:
         return pd.DataFrame(cells.to_pandas(integer_object_nulls=True))
     except (ValueError, OverflowError) as error:
         raise InputError(f"the table holds a value that cannot be read: {error}") from error
-
-
-def distinct_names(names: Sequence[Hashable]) -> list[Hashable]:
-    """Give each blank or repeated name one of its own, from its position."""
-    taken = set(names)
-    labels: dict[Hashable, None] = {}
-    for position, name in enumerate(names, 1):
-        if name == "" or name in labels:
-            name = f"{name or 'column'}_{position}"
-            while name in taken:
-                name += "_"
-            taken.add(name)
-        labels[name] = None
-    return list(labels)
 
 
 def _typed(cells: pa.ChunkedArray) -> pd.Series:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable, Sequence
 from functools import cache
 
 # For each role, whole names and parts of names, the most telling first.
@@ -42,6 +43,20 @@ _WORDS = {
 def name_key(name: object) -> str:
     """A name without its case, spacing and punctuation."""
     return "".join(_parts(name)) or str(name).strip()
+
+
+def distinct_names(names: Sequence[Hashable]) -> list[Hashable]:
+    """Give each blank or repeated name one of its own, from its position."""
+    taken = set(names)
+    labels: dict[Hashable, None] = {}
+    for position, name in enumerate(names, 1):
+        if name == "" or name in labels:
+            name = f"{name or 'column'}_{position}"
+            while name in taken:
+                name += "_"
+            taken.add(name)
+        labels[name] = None
+    return list(labels)
 
 
 def _parts(name: object) -> list[str]:

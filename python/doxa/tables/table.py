@@ -5,14 +5,16 @@ import json
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
-from doxa.tables.names import name_key
+from doxa.tables.names import distinct_names, name_key
 
+DAMAGED_COLUMN = "doxa_damaged"
 MAX_LISTED = 20
 _FLOATS, _SPELLED = (float, np.floating), (str, int)
 
@@ -30,6 +32,25 @@ class Table:
     notes: list[str] = field(default_factory=list)
     name: str = "the table"
     path: Path | None = None
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame) -> Self:
+        """The table of a frame, with any notes and flags that ``read_table`` left on it."""
+        notes = list(frame.attrs.get("notes", []))
+        frame = frame.reset_index(drop=True)
+        frame.attrs = {}
+        frame.columns = pd.Index(distinct_names(list(frame.columns)), tupleize_cols=False)
+        damaged = np.zeros(len(frame), dtype=bool)
+        if DAMAGED_COLUMN in frame:
+            damaged = frame.pop(DAMAGED_COLUMN).isin([True, "True"]).to_numpy(dtype=bool)
+        return cls(frame, damaged, notes)
+
+    def refuse_empty(self) -> None:
+        """Stop if there is nothing to work on."""
+        if self.frame.empty:
+            has_header = list(self.frame.columns) not in ([], ["text"])
+            problem = "has a header but no rows" if has_header else "is empty"
+            raise EmptyTableError(f"{self.name} {problem}")
 
     def find(self, name: Hashable) -> Hashable:
         """The column that a user means, whatever its case and spacing."""
