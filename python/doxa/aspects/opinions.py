@@ -41,7 +41,8 @@ class Opinions(NamedTuple):
     is_excessive: Mask
 
     def where(self, chosen: Mask | Bounds) -> Opinions:
-        return Opinions._make(field[chosen] for field in self)
+        numbers = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
+        return Opinions._make(field.take(numbers) for field in self)
 
 
 def find_opinions(words: Words, evidence: Evidence) -> Opinions:

@@ -28,6 +28,7 @@ _REACH = 3
 
 def owned_nouns(reading: Reading, things: pd.DataFrame) -> set[str]:
     """The unlisted nouns that people buy or own, among these ``subjects_of_things``."""
+    things = things[~things["subject"].isin(concepts.concepts())]
     words, numbers = reading.words, things["thing"].to_numpy()
     firsts, stops = reading.things.firsts[numbers], reading.things.stops[numbers]
     is_bought = words.any_among(concepts.listed("purchases"), firsts - _REACH, stops + 1)
@@ -43,7 +44,7 @@ def owned_nouns(reading: Reading, things: pd.DataFrame) -> set[str]:
     is_common = reviews.to_numpy() > _COMMON * len(reading) + 2 * math.sqrt(len(reading))
     is_product = is_common & (owned >= _OWNED * uses) & (judged < _JUDGED * uses)
     is_product |= bought >= np.maximum(_BOUGHT * uses, _least(reading))
-    return set(uses.index[is_product]) - {"", *concepts.concepts()}
+    return set(uses.index[is_product & (uses > 0)])
 
 
 def variously_judged_nouns(reading: Reading, remarks: pd.DataFrame) -> set[str]:

@@ -27,6 +27,8 @@ TROUBLE = "#trouble"
 _EMPTY = 0
 #: Tokens between a thing and an opinion that is beyond doubt about it.
 _CLOSE = 3
+#: Tokens between a fault and a word that casts doubt on it.
+_DOUBT_REACH = 12
 
 
 def find_remarks(reading: Reading, leanings: Leanings) -> pd.DataFrame:
@@ -194,7 +196,8 @@ def _is_doubtful(words: Words, opinions: Opinions) -> Mask:
     """Whether a fault may be hearsay, another product's, or denied from afar: 一点卡顿都没有."""
     lefts, rights = with_negators(words, opinions.firsts, opinions.stops)
     bounds, clauses = words.typed.clauses.bounds, words.clauses[lefts]
-    starts, ends = bounds[clauses], bounds[clauses + 1]
+    starts = np.maximum(bounds[clauses], lefts - _DOUBT_REACH)
+    ends = np.minimum(bounds[clauses + 1], rights + _DOUBT_REACH)
     negators = function_words("negators", "zh") | function_words("trailing_negators")
     is_eased = words.any_among(concepts.listed("easings"), rights, np.minimum(rights + 3, ends))
     # 旧手机 names a thing, and judges none.

@@ -39,21 +39,27 @@ class Words:
             elif bases[term][2:] in names and len(bases[term]) > 3 and bases[term] not in names:
                 bases[term] = bases[term][2:]
         numbering = Numbering()
-        ids = numbering.numbers(bases).take(typed.ids)
-        self.tokens = replace(typed, terms=numbering.terms, ids=ids)
+        self._bases = numbering.numbers(bases)
+        self.tokens = replace(typed, terms=numbering.terms, ids=self._bases.take(typed.ids))
 
     def among(self, words: Collection[str], at: Bounds) -> Mask:
         """Whether the tokens at these positions, as typed or as read, are among the words."""
-        typed, read = (
-            tokens.among(words)[tokens.ids.take(at, mode="clip")]
-            for tokens in (self.typed, self.tokens)
-        )
-        return np.logical_or(typed, read)
+        is_listed = self.typed.among(words) | self.tokens.among(words).take(self._bases)
+        return is_listed.take(self.typed.ids.take(at, mode="clip"))
 
     def any_among(self, words: Collection[str], firsts: Bounds, stops: Bounds) -> Mask:
         """Whether each span has a token that was typed as one of the words."""
-        places = np.flatnonzero(self.typed.among(words).take(self.typed.ids))
-        return np.searchsorted(places, firsts) < np.searchsorted(places, stops)
+        is_listed, found = self.typed.among(words), np.zeros(len(firsts), dtype=np.bool_)
+        firsts, stops = firsts.clip(min=0), stops.clip(max=len(self.tags))
+        # Spans are short, so this reads far fewer tokens than the corpus has.
+        pending = np.flatnonzero(firsts < stops)
+        at = firsts[pending]
+        while len(pending):
+            is_hit = is_listed.take(self.typed.ids.take(at))
+            found[pending.compress(is_hit)] = True
+            is_open = ~is_hit & (at + 1 < stops.take(pending))
+            pending, at = pending.compress(is_open), at.compress(is_open) + 1
+        return found
 
     def beside(self, words: Collection[str], at: Bounds, anchors: Bounds) -> Mask:
         """Whether these tokens are among the words, and in the clauses of their anchors."""

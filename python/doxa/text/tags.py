@@ -9,7 +9,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
@@ -44,6 +44,8 @@ ADJECTIVES = (Tag.JJ, Tag.JJR, Tag.JJS)
 ADVERBS = (Tag.RB, Tag.RBR, Tag.RBS)
 VERBS = (Tag.VB, Tag.VBP, Tag.VBZ, Tag.VBD, Tag.VBG, Tag.VBN)
 
+#: Words whose look-ups are kept for the next batch.
+_REMEMBERED = 1 << 17
 _S_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""))
 _NO_PLURALS = ("ies", "ics", "ss", "us", "is")
 _SUFFIXES = re.compile(
@@ -70,7 +72,9 @@ def tag_tokens(tokens: Tokens) -> Tags:
 
 def has_tag(tags: Tags, wanted: Collection[Tag]) -> Mask:
     """Which tags are among the wanted."""
-    return np.isin(np.arange(len(Tag)), list(wanted))[tags]
+    is_wanted = np.zeros(len(Tag), dtype=np.bool_)
+    is_wanted[list(wanted)] = True
+    return is_wanted.take(tags)
 
 
 def without_s(terms: Iterable[str]) -> list[str]:
@@ -84,6 +88,7 @@ def without_s(terms: Iterable[str]) -> list[str]:
     return [_base_form(term) if term.endswith("s") else term for term in terms]
 
 
+@lru_cache(_REMEMBERED)
 def _base_form(word: str) -> str:
     is_function_word = word in function_words("stop_words", "en") or "'" in word
     if len(word) < 3 or is_function_word or _english_tag(word) not in ("NNS", "VBZ"):
@@ -156,6 +161,7 @@ def _english_tag(word: str) -> str:
     return "JJ" if "-" in word else "NN"
 
 
+@lru_cache(_REMEMBERED)
 def _english_class(word: str) -> str:
     tag = _english_tag(word)
     if tag in ("NN", "NNS"):
@@ -165,6 +171,7 @@ def _english_class(word: str) -> str:
     return tag
 
 
+@lru_cache(_REMEMBERED)
 def _chinese_class(word: str) -> str:
     # The review words that were added to jieba have no tag.
     return _translate("chinese", jieba().tag(word, False)[-1][1] or "n")
