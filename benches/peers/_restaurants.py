@@ -15,6 +15,16 @@ def field(name: str, split: str) -> list[Any]:
     return [value for value, where in rows if where == split]
 
 
+def rows_of_category(category: str, polarity: str, split: str) -> set[int]:
+    """The sentences that judge a category in this way, or in both ways."""
+    return {
+        row
+        for row, labels in enumerate(field("aspect_categories", split))
+        for label in labels
+        if label["category"] == category and label["polarity"] in (polarity, "conflict")
+    }
+
+
 def score_terms(mentions: Iterable[Mention], split: str) -> tuple[float, float]:
     """F1 of exact spans, and balanced accuracy on the matched pos and neg terms. "neu" is wrong."""
     gold = {

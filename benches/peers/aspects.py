@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -14,9 +17,13 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import doxa
 from benches.corpora import column, data_folder
-from benches.peers._restaurants import Mention, field, score_classes, score_terms
+from benches.peers._restaurants import Mention, field, rows_of_category, score_classes, score_terms
 from benches.race import Entrant, Settings, race
 from doxa.aspects import ThemeMiner, read
+from doxa.text.tokens import Tokens
+
+#: Tablets, clothes and shampoo.
+_CATEGORIES = ("平板", "衣服", "洗发水")
 
 
 def terms(settings: Settings) -> None:
@@ -62,40 +69,65 @@ def classes(settings: Settings) -> None:
     race("Aspect classes of en-restaurants", entrants, settings)
 
 
+def themes(settings: Settings) -> None:
+    """Compares three themes of each kind with the categories that SemEval's annotators gave."""
+    texts = field("text", "train") + field("text", "test")
+    result = doxa.analyze(texts, n_jobs=settings.threads)
+    first = len(field("text", "train"))
+    print("\n| Theme | Sentences | Precision | Recall |\n| --- | ---: | ---: | ---: |")
+    keys = {(theme.kind, theme.name): theme.key for theme in result.model.themes.themes_}
+    for kind, table in (("complaint", result.complaints), ("praise", result.praises)):
+        for name, rows in zip(table["name"], table["rows"], strict=True):
+            if (key := keys[kind, name]) in ("food", "service", "price"):
+                found = {row - first for row in rows if row >= first}
+                gold = rows_of_category(key, "neg" if kind == "complaint" else "pos", "test")
+                hits = len(found & gold)
+                precision, recall = hits / len(found), hits / len(gold)
+                print(f"| {name} | {len(found)} | {precision:.2f} | {recall:.2f} |")
+
+
 def samples(settings: Settings) -> None:
     """Prints ten random clauses from each of the top themes, for someone to judge."""
-    alexa = doxa.read_table(data_folder() / "exports/amazon-alexa.tsv").drop_duplicates()
-    stars = alexa.iloc[:, 0].astype(float)
-    corpora = {
-        "amazon-alexa.tsv": (alexa["verified_reviews"].fillna("").tolist(), (stars - 3) / 2),
-        "en-restaurants": (column("en-restaurants"), None),
-    }
+    exports = data_folder() / "exports"
     shopping = list(zip(column("zh-shopping"), column("zh-shopping", "category"), strict=True))
-    for category in ("平板", "衣服", "洗发水"):
-        corpora[category] = [text for text, kind in shopping if kind == category], None
-    for name, (texts, ratings) in corpora.items():
-        tokens = doxa.Tokenizer().tokenize(texts, n_jobs=settings.threads)
-        scores = doxa.SentimentAnalyzer().fit(tokens).decision_function(tokens)
-        reading = read(tokens)
-        miner = ThemeMiner().fit(reading, ratings, scores)
-        lines = miner.extract(reading, ratings, scores).drop_duplicates(["row", "theme"])
-        for kind, most in (("complaint", 5), ("praise", 3)):
-            for number in [n for n, theme in enumerate(miner.themes_) if theme.kind == kind][:most]:
-                own = lines[lines["theme"] == number]
-                print(f"\n{name}, {kind}: {miner.themes_[number].name} ({len(own)} reviews)")
-                for line in own.sample(min(10, len(own)), random_state=7).itertuples():
-                    print("-", " ".join(texts[line.row][line.start : line.end].split()))
+    sources = {
+        "amazon-alexa.tsv": exports / "amazon-alexa.tsv",
+        "hotel-reviews-gbk.csv": exports / "hotel-reviews-gbk.csv",
+        "en-restaurants": column("en-restaurants"),
+        **{name: [text for text, kind in shopping if kind == name] for name in _CATEGORIES},
+        "ko-movies": {name: column("ko-movies", name, 10_000) for name in ("text", "rating")},
+    }
+    for name, source in sources.items():
+        table = pd.DataFrame(source) if isinstance(source, dict) else source
+        result = doxa.analyze(table, n_jobs=settings.threads)
+        passages = result.passages.drop_duplicates(["row", "kind", "theme"])
+        complaints = passages[passages["kind"] == "complaint"]
+        share = (
+            complaints["row"][complaints["theme"].notna()].nunique() / complaints["row"].nunique()
+        )
+        print(f"\n## {name}: {share:.0%} of the reviews that complain raise a theme")
+        for kind, top in (("complaint", result.complaints[:5]), ("praise", result.praises[:3])):
+            for theme in top["name"]:
+                own = passages["text"][(passages["kind"] == kind) & (passages["theme"] == theme)]
+                quotes = own.sample(min(10, len(own)), random_state=7)
+                print(f"{theme} ({len(own)}):", " | ".join(" ".join(q.split()) for q in quotes))
 
 
 def scale(settings: Settings) -> None:
     """Times the steps that follow tokenizing and the lexicon's evidence, which are shared."""
-    for n_reviews in (12_500, 50_000):
-        _race_steps(n_reviews, settings)
+    tokens = doxa.Tokenizer().tokenize(column("en-imdb", sample=50_000))
+    ratings = (np.array(column("en-imdb", "rating", 50_000)) - 5.5) / 4.5
+    for n_reviews in (3_000, 50_000):
+        _race_steps(
+            "en-imdb", tokens.take(range(n_reviews)).compact(), ratings[:n_reviews], settings
+        )
+    tokens = doxa.Tokenizer().tokenize(column("en-restaurants"))
+    for n_reviews in (100_000, 1_000_000):
+        repeated = tokens.take(np.arange(n_reviews) % len(tokens))
+        _race_steps("en-restaurants, repeated", repeated, None, settings)
 
 
-def _race_steps(n_reviews: int, settings: Settings) -> None:
-    tokens = doxa.Tokenizer().tokenize(column("en-imdb", sample=n_reviews))
-    ratings = [(stars - 5.5) / 4.5 for stars in column("en-imdb", "rating", n_reviews)]
+def _race_steps(name: str, tokens: Tokens, ratings: ArrayLike | None, settings: Settings) -> None:
     evidence = doxa.LexiconScorer().evidence(tokens)
     reading = read(tokens, evidence)
     steps = {
@@ -109,7 +141,7 @@ def _race_steps(n_reviews: int, settings: Settings) -> None:
             lambda lines: f"{len(lines):,} mentions",
         ),
     }
-    race(f"{n_reviews:,} reviews of en-imdb, {len(tokens.ids):,} tokens", steps, settings)
+    race(f"{len(tokens):,} reviews of {name}, {len(tokens.ids):,} tokens", steps, settings)
 
 
 def _noun_runs(texts: list[str]) -> Iterator[Mention]:

@@ -89,12 +89,18 @@ def test_a_sentiment_model_judges_sentences_with_no_opinion_word():
     texts = ["The waiter didn't come back.", "Great waiter."]
     assert mentions(texts)[0] == ("waiter", "neg")
     assert mentions(texts, sentiment=None)[0] == ("waiter", "neu")
+    assert mentions([texts[0] + " We sat." * 4, texts[1]])[0] == ("waiter", "neu")
 
 
 def test_variants_and_synonyms_are_one_aspect_under_the_commonest_name():
     texts = ["Great prices", "the price is awful", "the cost is great", "价格不错", "bad set-up"]
     miner = AspectMiner().fit([*texts, "great setup", "great setup"])
     assert miner.extract(texts)["aspect"].tolist() == ["price"] * 4 + ["setup"]
+
+
+def test_what_reviewers_buy_is_no_aspect():
+    texts = ["I bought this blender. Great blender.", "great jug", "awful jug"] * 3
+    assert AspectMiner().fit(texts).aspects_ == ["jug"]
 
 
 def test_product_names_are_no_aspects():

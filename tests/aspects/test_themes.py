@@ -86,6 +86,7 @@ def test_a_mention_has_its_clause_and_its_telling_words():
         (["The lid leaks.", "Leaky lid."], "Leaking lid"),
         (["The lid doesn't seal.", "Its lid won't seal."], "Lid doesn't seal"),
         (["The knob is wobbly.", "Wobbly knob."], "Wobbly knob"),
+        (["The USB port jams.", "The USB port jammed."], "USB port jams"),
         (["No cradle!", "There is no cradle."], "Missing cradle"),
         (["Hard to fold.", "It is difficult to fold.", "Hard to fold up."], "Hard to fold"),
         (["Shipping was slow.", "It arrived late."], "Slow delivery"),
@@ -214,6 +215,14 @@ def test_a_review_is_read_alike_in_any_batch(miner, texts):
         pd.testing.assert_frame_equal(
             together[together["row"] == row].reset_index(drop=True), alone, check_dtype=False
         )
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=6).map(" ".join), max_size=6))
+def test_any_corpus_gives_themes_with_names_of_their_own_and_reviews(texts):
+    miner = ThemeMiner().fit(texts * 2)
+    assert len({(theme.kind, theme.name) for theme in miner.themes_}) == len(miner.themes_)
+    assert set(miner.extract(texts)["theme"]) - {-1} == set(range(len(miner.themes_)))
 
 
 @pytest.mark.parametrize("texts", [[], [""], [None, " ", "!!!"], ["screen"]])

@@ -59,12 +59,13 @@ def _by_subject(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
     if kind == "complaint":
         is_telling |= qualities.isin([LACK, *concepts.telling_words(subjects.are_stories)])
         is_telling |= qualities.str.startswith(FAILS)
-    telling = remarks[is_telling[remarks["quality"].cat.codes]][["row", "subject", "quality"]]
+    is_telling = is_telling[remarks["quality"].cat.codes] & (remarks["implied"] == "")
+    telling = remarks.loc[is_telling, ["row", "subject", "quality"]]
     themes = []
     for subject in frequent:
         if subject not in homes:
             said = count_reviews(telling[telling["subject"] == subject], "quality")
-            parts = _split(subject, kind, said[said >= least] / counts[subject])
+            parts = _split(subject, kind, said, counts[subject], least)
             parts[-1].cues += [(other, ANY) for other in homes if homes[other] == subject]
             themes += parts
     return themes
@@ -108,18 +109,19 @@ def _are_variants(*nouns: str) -> bool:
     return is_inside and not short.isascii()
 
 
-def _split(subject: str, kind: str, shares: pd.Series) -> list[Theme]:
+def _split(subject: str, kind: str, said: pd.Series, n_reviews: int, least: int) -> list[Theme]:
     """A subject's theme, with a leading quality set apart: small rooms are not just bad rooms."""
     whole = Theme(_key(subject), "", kind, [(subject, ANY)])
     concept = concepts.concepts().get(subject, {})
-    if kind in concept or shares.empty:
+    forms = [quality for quality in said.index if _stem(quality) == _stem(said.index[0])]
+    if kind in concept or (count := said[forms].sum()) < least:
         return [whole]
-    part = Theme(f"{whole.key}/{_key(shares.index[0])}", "", kind, [(subject, shares.index[0])])
-    if shares.iloc[0] >= NEARLY_ALL:
+    part = Theme(f"{whole.key}/{_stem(forms[0])}", "", kind, [(subject, form) for form in forms])
+    if count >= NEARLY_ALL * n_reviews:
         part.cues += whole.cues
         return [part]
-    is_leading = concept.get("rank") == 0 and shares.iloc[0] >= _LEADING
-    is_leading |= kind == "complaint" and shares.iloc[0] >= _HALF
+    is_leading = concept.get("rank") == 0 and count >= _LEADING * n_reviews
+    is_leading |= kind == "complaint" and count >= _HALF * n_reviews
     return [part, whole] if is_leading else [whole]
 
 
@@ -159,20 +161,17 @@ def _by_quality(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
         concepts.telling_words(subjects.are_stories),
     )
     of_wholes = {end.key for end in concepts.ends() if " | " in end.names[0]}
-    stemmer = Stemmer.Stemmer("english")
     cues: dict[str, list[tuple[str, str]]] = {}
     sizes: Counter[str] = Counter()
     for quality, count in zip(counts.index, counts, strict=True):
         fails = quality.startswith(FAILS) and not subjects.are_stories
         if kind == "complaint" and quality in of_wholes:
-            key, senses = _key(quality), wholes
+            senses = wholes
         elif fails or telling.get(quality) == kind:
-            key, senses = (
-                " ".join(stemmer.stemWords(_key(quality).removesuffix(" up").split())),
-                [ANY],
-            )
+            senses = [ANY]
         else:
             continue
+        key = _stem(quality)
         cues.setdefault(key, []).extend((subject, quality) for subject in senses)
         sizes[key] += count
     largest = [key for key, size in sizes.most_common(_CANDIDATES) if size >= least]
@@ -183,7 +182,7 @@ def _join(theme: Theme, remarks: pd.DataFrame, themes: list[Theme]) -> bool:
     """Give a word to the theme that it is mostly said of: "stilted" alone may mean the dialogue."""
     # "Doesn't recline" and "no recline" are one complaint.
     for other in themes:
-        if other.key == theme.key.removeprefix(_key(FAILS)):
+        if _stem(other.key) == theme.key.removeprefix(f"{_stem(FAILS)} "):
             other.cues += theme.cues
             return True
     qualities = [quality for subject, quality in theme.cues if subject == ANY]
@@ -193,6 +192,15 @@ def _join(theme: Theme, remarks: pd.DataFrame, themes: list[Theme]) -> bool:
     if joins:
         themes[counts.argmax()].cues += theme.cues
     return joins
+
+
+def _stem(quality: str) -> str:
+    """One key for "jams" and "jammed", and for "won't fold" and "won't fold up"."""
+    if quality in concepts.end_keys():
+        return _key(quality)
+    return " ".join(
+        Stemmer.Stemmer("english", 0).stemWords(_key(quality).removesuffix(" up").split())
+    )
 
 
 def _key(label: str) -> str:

@@ -41,8 +41,8 @@ class AspectMiner(BaseEstimator):
     ignore : list of str, optional
         Names of the products, whose words are no aspects. Nor are nouns that reviewers buy or own.
     sentiment : "auto", fitted SentimentAnalyzer or None, default="auto"
-        Judges the sentences that have no opinion word. "auto" fits one to the same texts. With
-        None, which is several times quicker, their mentions are neutral.
+        Judges the sentences of short texts that have no opinion word. "auto" fits one to the same
+        texts. With None, which is several times quicker, their mentions are neutral.
 
     Attributes
     ----------

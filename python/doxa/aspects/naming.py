@@ -12,7 +12,7 @@ from doxa.aspects.remarks import LACK
 from doxa.aspects.theme import ANY, NEARLY_ALL, Theme
 from doxa.text.grammar import LANGUAGES
 from doxa.text.scripts import Script, code_points, scripts_of
-from doxa.text.tags import Tag
+from doxa.text.tags import Tag, without_s
 
 _TEMPLATES = {
     "complaint": ["Poor {}", "{}欠佳", "{} 불만"],
@@ -55,7 +55,10 @@ class Namer:
         self._parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
         named: dict[tuple[str, str], Theme] = {}
         for theme, remarks in found:
-            theme.name = self._name(theme, _sample(remarks))
+            subject, quality = theme.cues[0]
+            is_general = ANY in (subject, quality)
+            own = remarks if is_general else remarks[remarks["quality"] == quality]
+            theme.name = self._name(theme, _sample(own))
             if (namesake := named.setdefault((theme.kind, theme.name), theme)) is not theme:
                 namesake.cues += theme.cues
         return list(named.values())
@@ -110,7 +113,7 @@ class Namer:
         """What to say of a noun: the thing that most say of it, if there is one."""
         subject, quality = theme.cues[0]
         if quality != ANY:
-            return self._quality_template(quality, remarks[remarks["quality"] == quality], language)
+            return self._quality_template(quality, remarks, language)
         if theme.kind == "praise":
             return _TEMPLATES["praise"][language]
         if (theme.kind, subject) in self._parted:
@@ -177,7 +180,7 @@ def _end_names(key: str) -> list[str]:
 
 def _fill(template: str, noun: str) -> str:
     is_modifier = template.endswith(("{} problems", "{} complaints"))
-    name = template.format(concepts.spell(noun) if is_modifier else noun)
+    name = template.format(" ".join(without_s(noun.split())) if is_modifier else noun)
     return name[0].upper() + name[1:] if template.isascii() else name
 
 
@@ -208,4 +211,9 @@ def _typed(reading: Reading, firsts: Bounds, stops: Bounds) -> list[str]:
     tokens = reading.words.typed
     places = (tokens.rows[firsts], tokens.starts[firsts], tokens.ends[stops - 1])
     spans = zip(*(values.tolist() for values in places), strict=True)
-    return [" ".join(tokens.texts[row][start:end].lower().split()) for row, start, end in spans]
+    return [" ".join(map(_fold, tokens.texts[row][start:end].split())) for row, start, end in spans]
+
+
+def _fold(word: str) -> str:
+    """In lower case, unless it looks like "USB"."""
+    return word if word.isupper() and 1 < len(word) <= 3 else word.lower()

@@ -27,6 +27,8 @@ _ABOUT_IT = 4
 _BLAME = 2
 #: What lies beyond a "but" is the opposite of what lies before it.
 _BEYOND_CONTRAST = -0.5
+#: A text of more sentences than this has room to narrate, so one with no opinion word is neutral.
+_SHORT = 4
 
 
 def score_spans(
@@ -58,7 +60,9 @@ def score_spans(
             near = near + step
     scores = np.divide(totals, weights, out=totals, where=weights > 0).round(9)
     if sentiment is not None:
-        scores[weights == 0] = _guess(reading, sentences[weights == 0], sentiment)
+        n_sentences = np.diff(np.searchsorted(tokens.sentences.bounds, tokens.bounds))
+        is_open = (weights == 0) & (n_sentences <= _SHORT)[tokens.rows[firsts]]
+        scores[is_open] = _guess(reading, sentences[is_open], sentiment)
     return scores, best
 
 

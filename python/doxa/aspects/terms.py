@@ -103,12 +103,13 @@ def _group(spellings: list[str], ignored: Collection[str]) -> list[int]:
     synonyms = {bare(word): group[0] for group in concepts.synonyms() for word in group}
     vague = concepts.listed("wholes") | concepts.listed("empty_nouns") | set(ignored)
     numbers: dict[str, int] = {}
-    return [
-        NONE
-        if bare(spelling) not in synonyms and spelling.rpartition(" ")[2] in vague
-        else numbers.setdefault(synonyms.get(bare(spelling), bare(spelling)), len(numbers))
-        for spelling in spellings
-    ]
+    groups = []
+    for spelling in spellings:
+        variant = bare(spelling)
+        is_vague = variant not in synonyms and spelling.rpartition(" ")[2] in vague
+        key = synonyms.get(variant, variant)
+        groups.append(NONE if is_vague else numbers.setdefault(key, len(numbers)))
+    return groups
 
 
 def _longest(runs: Ragged, located: Indices, groups: Bounds | Indices) -> Indices:
