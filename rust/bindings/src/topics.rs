@@ -2,7 +2,7 @@
 pub mod topics {
     use std::num::NonZeroUsize;
 
-    use doxa_topics::gibbs::{self, Counts, Schedule, Start};
+    use doxa_topics::gibbs::{self, Matrix, Schedule, Start};
     use doxa_topics::{Error, mixture, windows};
     use numpy::PyArray1;
     use pyo3::prelude::*;
@@ -12,7 +12,7 @@ pub mod topics {
 
     type CountsOutput<'py> = (Output<'py, isize>, Output<'py, i32>, Output<'py, i32>);
 
-    fn counts_output(py: Python<'_>, counts: Counts) -> CountsOutput<'_> {
+    fn counts_output(py: Python<'_>, counts: Matrix) -> CountsOutput<'_> {
         (
             bounds_array(py, counts.bounds),
             indices_array(py, counts.columns),

@@ -21,62 +21,33 @@ const BATCH: usize = 16;
 /// Batches between two divisions by the topics' totals, which change slowly.
 const REFRESH: usize = 8;
 
-pub(super) struct Dense {
-    /// Tokens by document and topic.
-    documents: Table<i32>,
-    width: usize,
-}
-
-impl Dense {
-    pub fn new(cells: &[Vec<Token>], n_documents: usize, n_topics: usize) -> Result<Self, Error> {
-        let width = super::sampler::width(n_topics);
-        let mut documents = Table::new("the documents' topic counts", n_documents, width)?;
-        for token in cells.iter().flatten() {
-            documents[token.document as usize * width + token.topic as usize] += 1;
-        }
-        Ok(Self { documents, width })
+pub(super) fn redraw(
+    documents: &mut [i32],
+    words: &mut [i32],
+    mut cell: Cell<'_>,
+    model: &Model<'_>,
+) -> Result<(), Error> {
+    let n_batched = cell.tokens.len() / BATCH * BATCH;
+    let (batched, single) = (cell.tokens).split_at_mut(if model.exact { 0 } else { n_batched });
+    let width = cell.totals.len();
+    let scratch = &mut Table::new("the sampler", BATCH + 2, width)?;
+    macro_rules! run {
+        ($batch:expr, $together:expr, $tokens:expr, $width:expr) => {{
+            let (documents, words, totals) = (&mut *documents, &mut *words, &mut *cell.totals);
+            let (counts, stream) = (Counts { documents, words, totals }, &mut cell.stream);
+            dispatch!(model.control.simd(), simd => {
+                run::<_, $batch, $together>(simd, $tokens, counts, $width, scratch, stream, model)
+            })
+        }};
     }
-
-    pub fn row_mut(&mut self, document: usize) -> &mut [i32] {
-        &mut self.documents[document * self.width..][..self.width]
-    }
-
-    pub fn counts(&self, mut visit: impl FnMut(usize, usize, u32)) {
-        for (document, row) in self.documents.chunks_exact(self.width).enumerate() {
-            super::tally::nonzero(row, |topic, count| visit(document, topic, count));
-        }
-    }
-
-    pub fn redraw(&mut self, cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
-        let n_batched = if model.exact {
-            0
-        } else {
-            cell.tokens.len() / BATCH * BATCH
-        };
-        let (batched, single) = cell.tokens.split_at_mut(n_batched);
-        let scratch = &mut Table::new("the sampler", BATCH + 2, self.width)?;
-        let mut stream = cell.stream;
-        macro_rules! run {
-            ($batch:expr, $together:expr, $tokens:expr, $width:expr) => {{
-                let counts = Counts {
-                    documents: &mut self.documents,
-                    words: cell.words,
-                    totals: cell.totals,
-                };
-                dispatch!(model.control.simd(), simd => {
-                    run::<_, $batch, $together>(simd, $tokens, counts, $width, scratch, &mut stream, model)
-                })
-            }};
-        }
-        // A constant width unrolls the loops over topics.
-        match self.width {
-            8 => run!(BATCH, 4, batched, 8),
-            16 => run!(BATCH, 4, batched, 16),
-            24 => run!(BATCH, 4, batched, 24),
-            width => run!(BATCH, 4, batched, width),
-        }?;
-        run!(1, 1, single, self.width)
-    }
+    // A constant width unrolls the loops over topics.
+    match width {
+        8 => run!(BATCH, 4, batched, 8),
+        16 => run!(BATCH, 4, batched, 16),
+        24 => run!(BATCH, 4, batched, 24),
+        _ => run!(BATCH, 4, batched, width),
+    }?;
+    run!(1, 1, single, width)
 }
 
 struct Counts<'a> {

@@ -7,7 +7,8 @@ use doxa_base::{Control, Csr, check_indices, check_length, memory, random};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::sampler::Sampler;
+use super::counts::{Counts, Form};
+use super::labeled::Labels;
 use super::{Config, Schedule, Start, Token};
 use crate::Error;
 
@@ -16,6 +17,8 @@ const MIN_CELL_TOKENS: usize = 8192;
 /// Beyond eight shards, a finer grid must also repay its extra passes over the rows of counts.
 const AMPLE_CELL_TOKENS: usize = 65_536;
 const MAX_SIDE: usize = 64;
+/// About where the sparse sampler overtakes the dense one, for short documents and long.
+const MAX_DENSE: usize = 256;
 
 /// Some of the documents, with their tokens and their counts by topic.
 pub(super) struct Shard {
@@ -23,16 +26,17 @@ pub(super) struct Shard {
     pub rows: Vec<u32>,
     /// The tokens in each word range. Those of one document keep the order of their words.
     pub cells: Vec<Vec<Token>>,
-    pub sampler: Sampler,
+    pub documents: Counts,
+    pub labels: Option<Labels>,
 }
 
-/// The shards, and the bounds of the word ranges.
+/// The shards, and the counts of each word range.
 pub(super) fn lay_out(
     counts: Csr<'_, u32>,
     start: Start<'_>,
     config: Config,
     control: &Control,
-) -> Result<(Vec<Shard>, Vec<usize>), Error> {
+) -> Result<(Vec<Shard>, Vec<Counts>), Error> {
     let mut token_bounds = vec![0];
     for row in 0..counts.n_rows() {
         token_bounds.push(token_bounds[row] + counts.row(row).1.iter().sum::<u32>() as usize);
@@ -46,7 +50,15 @@ pub(super) fn lay_out(
         check_length("the list of labels", labels.n_rows(), counts.n_rows())?;
         check_indices("label", labels.values(), config.n_topics)?;
     }
+    if let Some(background) = start.background {
+        check_length("the background", background.n_rows(), counts.n_columns())?;
+        check_length("a background row", background.n_columns(), config.n_topics)?;
+    }
 
+    let form = match start.labels {
+        None if config.n_topics > MAX_DENSE => Form::Lists,
+        _ => Form::Rows,
+    };
     let n_shards = config.n_shards.unwrap_or_else(|| side(n_tokens));
     let n_ranges = match config.schedule {
         Schedule::Merge => 1,
@@ -68,7 +80,6 @@ pub(super) fn lay_out(
             let (words, repeats) = counts.row(row);
             for (&word, &repeats) in words.iter().zip(repeats) {
                 let range = ranges.range_of[word as usize] as usize;
-
                 cells[range].extend((0..repeats).map(|_| Token {
                     document: document as u32,
                     word: word - ranges.bounds[range] as u32,
@@ -80,28 +91,39 @@ pub(super) fn lay_out(
         let lengths: Vec<_> = own()
             .map(|row| token_bounds[row + 1] - token_bounds[row])
             .collect();
-        let labels = start
-            .labels
-            .map(|labels| own().map(|row| labels.row(row).into()).collect());
-        let sampler = Sampler::new(&mut cells, &lengths, labels, config.n_topics)?;
+        let mut documents = Counts::new(form, &lengths, config.n_topics)?;
+        for cell in &cells {
+            control.check()?;
+            (cell.iter()).for_each(|token| documents.add(token.document, token.topic, 1));
+        }
+        let labels = start.labels.map(|labels| {
+            Labels::new(
+                &mut cells,
+                own().map(|row| labels.row(row).into()).collect(),
+            )
+        });
         Ok(Shard {
             rows,
             cells,
-            sampler,
+            documents,
+            labels,
         })
     };
     let shards = deal(&token_bounds, n_shards).into_par_iter().map(build);
-    Ok((shards.collect::<Result<_, Error>>()?, ranges.bounds))
-}
+    let shards: Vec<_> = shards.collect::<Result<_, Error>>()?;
 
-/// The rows of each word range, to be lent to different threads.
-pub(super) fn split_words<'a>(
-    mut words: &'a mut [i32],
-    bounds: &[usize],
-    width: usize,
-) -> Vec<&'a mut [i32]> {
-    let take = |ends: &[usize]| words.split_off_mut(..(ends[1] - ends[0]) * width);
-    bounds.windows(2).flat_map(take).collect()
+    let count = |range| {
+        let mut words = ranges.background_counts(range, form, start.background, config.n_topics)?;
+        for shard in &shards {
+            control.check()?;
+            let tokens = shard.cells[range].iter();
+            tokens.for_each(|token| words.add(token.word, token.topic, 1));
+        }
+        words.tidy();
+        Ok(words)
+    };
+    let words: Result<_, Error> = (0..n_ranges).into_par_iter().map(count).collect();
+    Ok((shards, words?))
 }
 
 /// The side of the grid: a power of two, which the usual thread counts divide.
@@ -127,6 +149,8 @@ fn deal(token_bounds: &[usize], n_shards: usize) -> Vec<Vec<u32>> {
 }
 
 struct WordRanges {
+    frequencies: Vec<usize>,
+    /// Range `i` has the words from `bounds[i]` up to `bounds[i + 1]`.
     bounds: Vec<usize>,
     range_of: Vec<u16>,
 }
@@ -138,17 +162,38 @@ impl WordRanges {
             frequencies[word as usize] += count as usize;
         }
         let mut before = 0;
-        let place = |frequency: usize| {
+        let place = |&frequency: &usize| {
             let middle = before + frequency / 2;
             before += frequency;
             (middle * n_ranges / (n_tokens + 1)) as u16
         };
-        let range_of: Vec<u16> = frequencies.into_iter().map(place).collect();
+        let range_of: Vec<u16> = frequencies.iter().map(place).collect();
         let first_word = |range| range_of.partition_point(|&other| usize::from(other) < range);
         Self {
             bounds: (0..=n_ranges).map(first_word).collect(),
+            frequencies,
             range_of,
         }
+    }
+
+    /// The background's counts for the words of a range, with room for their tokens.
+    fn background_counts(
+        &self,
+        range: usize,
+        form: Form,
+        background: Option<Csr<'_, u32>>,
+        n_topics: usize,
+    ) -> Result<Counts, Error> {
+        let words = self.bounds[range]..self.bounds[range + 1];
+        let row = |word| background.map_or((&[][..], &[][..]), |matrix| matrix.row(word));
+        let size = |word| self.frequencies[word] + row(word).0.len();
+        let mut counts = Counts::new(form, &Vec::from_iter(words.clone().map(size)), n_topics)?;
+        for (item, (topics, values)) in (0..).zip(words.map(row)) {
+            for (&topic, &value) in topics.iter().zip(values) {
+                counts.add(item, topic as u16, value.cast_signed());
+            }
+        }
+        Ok(counts)
     }
 
     /// Cells with exactly the room that the tokens of `rows` need.

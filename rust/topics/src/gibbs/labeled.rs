@@ -5,46 +5,41 @@
 
 use rand::RngExt;
 
-use super::dense::Dense;
-use super::{Cell, Model, Token};
+use super::{Cell, Model, Token, dense};
 use crate::Error;
 
-pub(super) struct Labeled {
-    pub dense: Dense,
-    labels: Vec<Box<[u32]>>,
-}
+/// The topics open to each document of a shard.
+pub(super) struct Labels(Vec<Box<[u32]>>);
 
-impl Labeled {
+impl Labels {
     /// Sorts each cell's documents into those with no label, with one, and with several.
-    pub fn new(
-        cells: &mut [Vec<Token>],
-        labels: Vec<Box<[u32]>>,
-        n_topics: usize,
-    ) -> Result<Self, Error> {
-        for cell in cells.iter_mut() {
+    pub fn new(cells: &mut [Vec<Token>], labels: Vec<Box<[u32]>>) -> Self {
+        for cell in cells {
             cell.sort_by_key(|token| labels[token.document as usize].len().min(2));
         }
-        Ok(Self {
-            dense: Dense::new(cells, labels.len(), n_topics)?,
-            labels,
-        })
+        Self(labels)
     }
 
-    pub fn redraw(&mut self, mut cell: Cell<'_>, model: &Model<'_>) -> Result<(), Error> {
-        let labels_of = |token: &Token| &self.labels[token.document as usize];
-        let n_free = cell
-            .tokens
-            .partition_point(|token| labels_of(token).is_empty());
-        let n_others = cell
-            .tokens
-            .partition_point(|token| labels_of(token).len() < 2);
+    pub fn redraw(
+        &self,
+        documents: &mut [i32],
+        words: &mut [i32],
+        mut cell: Cell<'_>,
+        model: &Model<'_>,
+    ) -> Result<(), Error> {
+        let labels_of = |token: &Token| &self.0[token.document as usize];
+        let with_fewer = |n| {
+            cell.tokens
+                .partition_point(|token| labels_of(token).len() < n)
+        };
+        let (n_free, n_others) = (with_fewer(1), with_fewer(2));
         let width = cell.totals.len();
         let mut sums = Vec::new();
         for token in &mut cell.tokens[n_others..] {
             model.control.check()?;
             let labels = labels_of(token);
-            let document = self.dense.row_mut(token.document as usize);
-            let word = &mut cell.words[token.word as usize * width..][..width];
+            let document = &mut documents[token.document as usize * width..][..width];
+            let word = &mut words[token.word as usize * width..][..width];
             for counts in [&mut *document, word, cell.totals] {
                 counts[token.topic as usize] -= 1;
             }
@@ -57,16 +52,13 @@ impl Labeled {
                 sum
             }));
             let target = sum * cell.stream.random::<f32>();
-            let passed = sums[..sums.len() - 1]
-                .iter()
-                .filter(|&&sum| sum <= target)
-                .count();
-            token.topic = labels[passed] as u16;
+            let passed = sums[..sums.len() - 1].iter().filter(|&&sum| sum <= target);
+            token.topic = labels[passed.count()] as u16;
             for counts in [document, word, cell.totals] {
                 counts[token.topic as usize] += 1;
             }
         }
         cell.tokens = &mut cell.tokens[..n_free];
-        self.dense.redraw(cell, model)
+        dense::redraw(documents, words, cell, model)
     }
 }

@@ -4,24 +4,25 @@
 //! A sampler redraws one cell; a [`Schedule`] says which cells are redrawn at the same time.
 //! The grid and the random streams depend on the data and the seed, never on the threads.
 
+mod counts;
 mod dense;
 mod grid;
 mod labeled;
 mod line;
-mod sampler;
+mod lists;
 mod schedule;
 mod sparse;
+mod spread;
 mod tally;
-mod weights;
 
 use doxa_base::{Control, Csr, Ragged, check_length, random::Stream};
-use rayon::prelude::*;
 
 use crate::Error;
-use crate::lanes::Table;
+use crate::lanes::{Table, padded};
+use counts::Counts;
 use grid::Shard;
 pub use schedule::Schedule;
-pub use tally::Counts;
+pub use tally::Matrix;
 
 const MAX_SHARDS: usize = 1024;
 /// Below this many tokens, approximations would save little and could be felt.
@@ -55,11 +56,9 @@ pub struct Chain {
     exact: bool,
     sweeps: u64,
     shards: Vec<Shard>,
-    /// Range `i` has the words from `word_bounds[i]` up to `word_bounds[i + 1]`.
-    word_bounds: Vec<usize>,
-    /// Tokens by word and topic.
-    words: Table<i32>,
-    /// Tokens by topic.
+    /// Tokens by word and topic, for each word range.
+    ranges: Vec<Counts>,
+    /// Tokens by topic, padded.
     totals: Vec<i32>,
 }
 
@@ -95,7 +94,6 @@ impl Model<'_> {
 /// What a sampler has to itself while it redraws a cell.
 struct Cell<'a> {
     tokens: &'a mut [Token],
-    words: &'a mut [i32],
     totals: &'a mut [i32],
     stream: Stream,
 }
@@ -120,20 +118,21 @@ impl Chain {
             return Err(Error::Tokens(with_background));
         }
 
-        let width = sampler::width(config.n_topics);
-        let words = Table::new("the topics' word counts", counts.n_columns(), width)?;
-        let (shards, word_bounds) = grid::lay_out(counts, start, config, control)?;
-        let mut chain = Self {
+        let (shards, ranges) = grid::lay_out(counts, start, config, control)?;
+        let mut totals = vec![0; padded(config.n_topics)];
+        for words in &ranges {
+            for word in 0..words.len() {
+                words.visit(word, |topic, count| totals[topic] += count.cast_signed());
+            }
+        }
+        Ok(Self {
             config,
             exact: config.n_shards == Some(1) || (n_tokens as usize) < ALWAYS_EXACT,
             sweeps: start.sweeps,
             shards,
-            word_bounds,
-            words,
-            totals: vec![0; width],
-        };
-        chain.count_words(start.background)?;
-        Ok(chain)
+            ranges,
+            totals,
+        })
     }
 
     /// Redraws every token `sweeps` times. After an error the chain is of no further use.
@@ -151,9 +150,9 @@ impl Chain {
         }
         let model = Model {
             n_topics: self.config.n_topics,
-            alpha: &Table::row(alpha, self.width())?,
+            alpha: &Table::row(alpha, self.totals.len())?,
             eta,
-            eta_sum: eta * (self.words.len() / self.width()) as f32,
+            eta_sum: eta * self.ranges.iter().map(Counts::len).sum::<usize>() as f32,
             exact: self.exact,
             control,
         };
@@ -162,47 +161,6 @@ impl Chain {
             self.sweep_once(&model)?;
             self.sweeps = self.sweeps.wrapping_add(1);
             control.advance(1)?;
-        }
-        Ok(())
-    }
-
-    fn width(&self) -> usize {
-        self.totals.len()
-    }
-
-    fn count_words(&mut self, background: Option<Csr<'_, u32>>) -> Result<(), Error> {
-        let width = self.width();
-        if let Some(background) = background {
-            check_length(
-                "the background",
-                background.n_rows(),
-                self.words.len() / width,
-            )?;
-            check_length(
-                "a background row",
-                background.n_columns(),
-                self.config.n_topics,
-            )?;
-            for (word, row) in self.words.chunks_exact_mut(width).enumerate() {
-                let (topics, counts) = background.row(word);
-                for (&topic, &count) in topics.iter().zip(counts) {
-                    row[topic as usize] = count.cast_signed();
-                }
-            }
-        }
-        let ranges = grid::split_words(&mut self.words, &self.word_bounds, width);
-        ranges
-            .into_par_iter()
-            .enumerate()
-            .for_each(|(range, words)| {
-                for token in self.shards.iter().flat_map(|shard| &shard.cells[range]) {
-                    words[token.word as usize * width + token.topic as usize] += 1;
-                }
-            });
-        for row in self.words.chunks_exact(width) {
-            for (total, count) in self.totals.iter_mut().zip(row) {
-                *total += count;
-            }
         }
         Ok(())
     }

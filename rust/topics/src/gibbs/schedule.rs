@@ -5,8 +5,9 @@ use std::sync::Mutex;
 use doxa_base::random::{self, Stream};
 use rayon::prelude::*;
 
-use super::grid::{Shard, split_words};
-use super::{Cell, Chain, Model};
+use super::counts::Counts;
+use super::grid::Shard;
+use super::{Cell, Chain, Model, dense, sparse};
 use crate::Error;
 use crate::lanes::Table;
 
@@ -33,12 +34,14 @@ impl Chain {
             Schedule::Blocks => self.by_diagonals(model, stream),
             Schedule::Merge => self.on_copies(model, stream),
             Schedule::Shared => self.under_locks(model, stream),
-        }
+        }?;
+        self.ranges.par_iter_mut().for_each(Counts::tidy);
+        Ok(())
     }
 
     fn by_diagonals(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
-        let (side, width) = (self.shards.len(), self.width());
-        let mut ranges = split_words(&mut self.words, &self.word_bounds, width);
+        let side = self.shards.len();
+        let mut ranges: Vec<_> = self.ranges.iter_mut().collect();
         let totals = Mutex::new(&mut self.totals[..]);
         for diagonal in 0..side {
             let stale = totals.lock().expect(UNPOISONED).to_vec();
@@ -55,23 +58,26 @@ impl Chain {
     }
 
     fn on_copies(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
-        let copy = |words: &[i32]| Table::row(words, words.len().max(1));
-        let (stale_words, stale) = (copy(&self.words)?, self.totals.clone());
-        let words = Mutex::new(&mut self.words[..]);
+        let (stale_words, stale) = (self.ranges[0].try_clone()?, self.totals.clone());
+        let words = Mutex::new(&mut self.ranges[0]);
         let totals = Mutex::new(&mut self.totals[..]);
         let shards = self.shards.par_iter_mut().enumerate();
         shards.try_for_each(|(index, shard)| {
-            let mut own = copy(&stale_words)?;
+            let before: Vec<_> = shard.cells[0].iter().map(|token| token.topic).collect();
+            let mut own = stale_words.try_clone()?;
             shard.redraw(0, &mut own, &stale, &totals, model, stream(index, 0))?;
-            add_changes(&words, &stale_words, &own);
+            let mut words = words.lock().expect(UNPOISONED);
+            for (token, before) in shard.cells[0].iter().zip(before) {
+                words.add(token.word, before, -1);
+                words.add(token.word, token.topic, 1);
+            }
             Ok(())
         })
     }
 
     fn under_locks(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
-        let (side, width) = (self.shards.len(), self.width());
-        let ranges = split_words(&mut self.words, &self.word_bounds, width);
-        let ranges: Vec<_> = ranges.into_iter().map(Mutex::new).collect();
+        let side = self.shards.len();
+        let ranges: Vec<_> = self.ranges.iter_mut().map(Mutex::new).collect();
         let totals = Mutex::new(&mut self.totals[..]);
         let shards = self.shards.par_iter_mut().enumerate().with_max_len(1);
         shards.try_for_each(|(index, shard)| {
@@ -105,7 +111,7 @@ impl Shard {
     fn redraw(
         &mut self,
         range: usize,
-        words: &mut [i32],
+        words: &mut Counts,
         stale: &[i32],
         totals: &Mutex<&mut [i32]>,
         model: &Model<'_>,
@@ -114,20 +120,29 @@ impl Shard {
         let mut own = Table::row(stale, stale.len())?;
         let cell = Cell {
             tokens: &mut self.cells[range],
-            words,
             totals: &mut own,
             stream,
         };
-        self.sampler.redraw(range, cell, model)?;
-        add_changes(totals, stale, &own);
+        match (&mut self.documents, words) {
+            (Counts::Lists(documents), Counts::Lists(words)) => {
+                sparse::redraw(documents, words, cell, model)
+            }
+            (
+                Counts::Rows {
+                    cells: documents, ..
+                },
+                Counts::Rows { cells: words, .. },
+            ) => match &self.labels {
+                Some(labels) => labels.redraw(documents, words, cell, model),
+                None => dense::redraw(documents, words, cell, model),
+            },
+            _ => unreachable!("a chain keeps all its counts in one form"),
+        }?;
+        // The counts are integers, so the order in which threads arrive cannot change the sums.
+        let mut totals = totals.lock().expect(UNPOISONED);
+        for ((total, before), after) in totals.iter_mut().zip(stale).zip(own.iter()) {
+            *total += after - before;
+        }
         Ok(())
-    }
-}
-
-/// The counts are integers, so the order in which threads arrive cannot change the sum.
-fn add_changes(shared: &Mutex<&mut [i32]>, before: &[i32], after: &[i32]) {
-    let mut shared = shared.lock().expect(UNPOISONED);
-    for ((count, before), after) in shared.iter_mut().zip(before).zip(after) {
-        *count += after - before;
     }
 }

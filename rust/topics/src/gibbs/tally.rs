@@ -4,11 +4,10 @@
 use rayon::prelude::*;
 
 use super::{Chain, Shard};
-use crate::lanes::{LANES, vectors};
 
 /// A sparse matrix of counts, by rows.
 #[derive(Debug, Default, PartialEq)]
-pub struct Counts {
+pub struct Matrix {
     pub bounds: Vec<usize>,
     pub columns: Vec<u32>,
     pub counts: Vec<u32>,
@@ -29,13 +28,15 @@ impl Chain {
     }
 
     /// Tokens by document and topic. A row's topics come in no fixed order.
-    pub fn document_counts(&self) -> Counts {
+    pub fn document_counts(&self) -> Matrix {
         let (bounds, entries) = self.by_document(|shard, emit| {
-            let visit = |document, topic, count| emit(document, (topic as u32, count));
-            shard.sampler.counts(visit);
+            for document in 0..shard.documents.len() {
+                let visit = |topic, count| emit(document, (topic as u32, count));
+                shard.documents.visit(document, visit);
+            }
         });
         let (columns, counts) = entries.into_iter().unzip();
-        Counts {
+        Matrix {
             bounds,
             columns,
             counts,
@@ -43,9 +44,11 @@ impl Chain {
     }
 
     /// Tokens by word and topic, the background included.
-    pub fn word_counts(&self) -> Counts {
-        Counts::by_rows(self.words.chunks_exact(self.width()), |row, counts| {
-            nonzero(row, |topic, count| counts.push(topic, count));
+    pub fn word_counts(&self) -> Matrix {
+        let ranges = self.ranges.iter();
+        let words = ranges.flat_map(|range| (0..range.len()).map(move |word| (range, word)));
+        Matrix::by_rows(words, |(range, word), counts| {
+            range.visit(word, |topic, count| counts.push(topic, count));
         })
     }
 
@@ -56,23 +59,24 @@ impl Chain {
 
     /// How often each count occurs, with the count as the column: in the documents, a row for
     /// each topic; and in the words, one row for all.
-    pub fn histograms(&self) -> (Counts, Counts) {
-        let fill = |histogram: Histogram, counts: &mut Counts| {
+    pub fn histograms(&self) -> (Matrix, Matrix) {
+        let fill = |histogram: Histogram, counts: &mut Matrix| {
             let bins = histogram.into_iter().enumerate().filter(|bin| bin.1 > 0);
             bins.for_each(|(count, frequency)| counts.push(count, frequency));
         };
         (
-            Counts::by_rows(self.document_histograms(), fill),
-            Counts::by_rows([self.word_histogram()], fill),
+            Matrix::by_rows(self.document_histograms(), fill),
+            Matrix::by_rows([self.word_histogram()], fill),
         )
     }
 
     fn document_histograms(&self) -> Vec<Histogram> {
         let empty = || vec![Histogram::new(); self.config.n_topics];
         let parts = self.shards.par_iter().fold(empty, |mut histograms, shard| {
-            shard
-                .sampler
-                .counts(|_, topic, count| add(&mut histograms[topic], count));
+            for document in 0..shard.documents.len() {
+                let visit = |topic: usize, count| add(&mut histograms[topic], count);
+                shard.documents.visit(document, visit);
+            }
             histograms
         });
         parts.reduce(empty, |left, right| {
@@ -84,11 +88,15 @@ impl Chain {
     }
 
     fn word_histogram(&self) -> Histogram {
-        let rows = self.words.par_chunks_exact(self.width());
-        let parts = rows.fold(Histogram::new, |mut histogram, row| {
-            nonzero(row, |_, count| add(&mut histogram, count));
-            histogram
-        });
+        let parts = self
+            .ranges
+            .par_iter()
+            .fold(Histogram::new, |mut histogram, range| {
+                for word in 0..range.len() {
+                    range.visit(word, |_, count| add(&mut histogram, count));
+                }
+                histogram
+            });
         parts.reduce(Histogram::new, sum)
     }
 
@@ -121,7 +129,7 @@ impl Chain {
     }
 }
 
-impl Counts {
+impl Matrix {
     fn by_rows<R>(rows: impl IntoIterator<Item = R>, fill: impl Fn(R, &mut Self)) -> Self {
         let mut counts = Self::default();
         counts.bounds.push(0);
@@ -135,22 +143,6 @@ impl Counts {
     fn push(&mut self, column: usize, count: u32) {
         self.columns.push(column as u32);
         self.counts.push(count);
-    }
-}
-
-/// Visits the topics that have a count in a padded row, without a branch for each of the rest.
-pub(super) fn nonzero(row: &[i32], mut visit: impl FnMut(usize, u32)) {
-    for (part, counts) in row.chunks(u64::BITS as usize).enumerate() {
-        let mut present = 0;
-        for vector in vectors(counts).iter().rev() {
-            let bits = (0..LANES).fold(0, |bits, lane| bits | u8::from(vector[lane] != 0) << lane);
-            present = present << LANES | u64::from(bits);
-        }
-        while present != 0 {
-            let at = present.trailing_zeros() as usize;
-            visit(part * u64::BITS as usize + at, counts[at].cast_unsigned());
-            present &= present - 1;
-        }
     }
 }
 

@@ -1,0 +1,93 @@
+//! Tokens by topic for a set of documents or of words, in the form that a sampler needs.
+
+use super::lists::Lists;
+use crate::Error;
+use crate::lanes::{LANES, Table, padded, vectors};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// A count for every topic, for the dense and labeled samplers.
+    Rows,
+    /// Only the topics that occur, for the sparse sampler.
+    Lists,
+}
+
+pub(super) enum Counts {
+    Rows { cells: Table<i32>, width: usize },
+    Lists(Lists),
+}
+
+impl Counts {
+    /// Zeros, with room for as many tokens as `sizes` gives each item.
+    pub fn new(form: Form, sizes: &[usize], n_topics: usize) -> Result<Self, Error> {
+        let width = padded(n_topics);
+        Ok(match form {
+            Form::Rows => Self::Rows {
+                cells: Table::new("the topics' counts", sizes.len(), width)?,
+                width,
+            },
+            Form::Lists => Self::Lists(Lists::new(sizes, n_topics)?),
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        Ok(match self {
+            &Self::Rows { ref cells, width } => Self::Rows {
+                cells: Table::row(cells, cells.len().max(1))?,
+                width,
+            },
+            Self::Lists(lists) => Self::Lists(lists.clone()),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Rows { cells, width } => cells.len() / width,
+            Self::Lists(lists) => lists.len(),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, item: u32, topic: u16, change: i32) {
+        match self {
+            Self::Rows { cells, width } => {
+                cells[item as usize * *width + usize::from(topic)] += change;
+            }
+            Self::Lists(lists) => lists.add(item as usize, topic, change),
+        }
+    }
+
+    /// Makes the layout depend on the counts alone, and not on the changes that led to them.
+    pub fn tidy(&mut self) {
+        if let Self::Lists(lists) = self {
+            lists.tidy();
+        }
+    }
+
+    /// Visits each topic in which the item has tokens, and their number.
+    pub fn visit(&self, item: usize, mut visit: impl FnMut(usize, u32)) {
+        match self {
+            Self::Rows { cells, width } => nonzero(&cells[item * width..][..*width], visit),
+            Self::Lists(lists) => {
+                let present = lists.entries(item).filter(|&(_, count)| count > 0);
+                present.for_each(|(topic, count)| visit(topic.into(), count.cast_unsigned()));
+            }
+        }
+    }
+}
+
+/// Visits the topics that have a count in a padded row, without a branch for each of the rest.
+fn nonzero(row: &[i32], mut visit: impl FnMut(usize, u32)) {
+    for (part, counts) in row.chunks(u64::BITS as usize).enumerate() {
+        let mut present = 0;
+        for vector in vectors(counts).iter().rev() {
+            let bits = (0..LANES).fold(0, |bits, lane| bits | u8::from(vector[lane] != 0) << lane);
+            present = present << LANES | u64::from(bits);
+        }
+        while present != 0 {
+            let at = present.trailing_zeros() as usize;
+            visit(part * u64::BITS as usize + at, counts[at].cast_unsigned());
+            present &= present - 1;
+        }
+    }
+}
