@@ -119,6 +119,8 @@ def _from_lists(rows: list[list[Any]], ids: dict[Hashable, int]) -> Ragged:
 
 def _from_matrix(matrix: MatrixLike, ids: dict[Any, int]) -> Ragged:
     (bounds, columns), values, n_columns = to_csr(matrix, None)
+    if not np.isfinite(values).all():
+        raise InputError("the documents' counts must be finite")
     id_of_column = np.full(n_columns, -1, dtype=np.int32)
     for column, id_ in ids.items():
         id_of_column[check_integer("a top column", column, at_least=0, at_most=n_columns - 1)] = id_

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import validate_data
 
+from doxa._base import limits
 from doxa._base.arrays import Csr, Floats, MatrixLike, to_csr
 from doxa._base.checks import check_integer, check_number
 from doxa._base.errors import InputError
+from doxa._base.matrices import check_data
 
 MAX_TOPICS = 2**16 - 1
 # Within these limits, no weight of a draw overflows or vanishes in single precision.
@@ -20,9 +21,7 @@ MAX_COUNT = 2**31 - 1
 def check_matrix(model: BaseEstimator, X: MatrixLike, *, fitting: bool) -> Csr:
     """A finite matrix with the columns that the model was fitted on, unless it is being fitted."""
     try:
-        X = validate_data(
-            model, X, reset=fitting, accept_sparse="csr", ensure_min_samples=int(fitting)
-        )
+        X = check_data(model, X, reset=fitting, ensure_min_samples=int(fitting))
     except ValueError as error:
         raise InputError(_first_line(error)) from error
     return to_csr(X, X.dtype)
@@ -74,6 +73,7 @@ def check_topics(n_topics: object, counts: Csr) -> int:
 
 def check_memory(n_topics: int, counts: Csr, bytes_per_cell: int) -> None:
     """Refuse at once a model whose tables the system would not grant."""
+    limits.check_model(n_topics, "topics", counts.n_columns)
     needed = n_topics * (len(counts.columns.bounds) + counts.n_columns) * bytes_per_cell
     try:
         np.empty(needed, dtype=np.uint8)  # Reserved but never touched, which costs nothing.
