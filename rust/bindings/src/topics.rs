@@ -4,7 +4,7 @@ pub mod topics {
 
     use doxa_topics::gibbs::{self, Matrix, Schedule, Start};
     use doxa_topics::{Error, mixture, windows};
-    use numpy::PyArray1;
+    use numpy::{PyArray1, PyReadwriteArray1};
     use pyo3::prelude::*;
 
     use crate::arrays::{CsrInput, Input, Output, RaggedInput, bounds_array, indices_array};
@@ -73,6 +73,22 @@ pub mod topics {
             run: Run,
         ) -> PyResult<()> {
             run.kernel(py, |control| self.0.sweep(sweeps, &alpha, eta, control))
+        }
+
+        fn adopt(&mut self, py: Python<'_>, words: Input<i32>) -> PyResult<()> {
+            let words = words.as_slice()?;
+            py.detach(|| self.0.adopt(words)).map_err(refusal)
+        }
+
+        fn add_changes(
+            &self,
+            py: Python<'_>,
+            before: Input<i32>,
+            mut changes: PyReadwriteArray1<i32>,
+        ) -> PyResult<()> {
+            let (before, changes) = (before.as_slice()?, changes.as_slice_mut()?);
+            py.detach(|| self.0.add_changes(before, changes))
+                .map_err(refusal)
         }
 
         fn histograms<'py>(

@@ -8,6 +8,8 @@ pub enum Error {
     Shards(usize),
     #[error("the sampler takes fewer than 2**31 tokens, got {0}")]
     Tokens(u64),
+    #[error("a topic must hold fewer than 2**31 tokens, got {0}; use more topics")]
+    TopicTokens(i64),
     #[error("a prior must be positive and finite, got {0}")]
     Prior(f32),
 }

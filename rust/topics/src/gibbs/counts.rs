@@ -1,8 +1,8 @@
 //! Tokens by topic for a set of documents or of words, in the form that a sampler needs.
 
-use super::lists::Lists;
+use super::lists::{Entries, Lists};
 use crate::Error;
-use crate::lanes::{LANES, Table, padded, vectors};
+use crate::lanes::{Table, padded};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
@@ -57,6 +57,42 @@ impl Counts {
         }
     }
 
+    /// Takes all its counts from a table with a row of `n_topics` for each item.
+    pub fn load(&mut self, table: &[i32], n_topics: usize) -> Result<(), Error> {
+        let rows = table.chunks_exact(n_topics);
+        match self {
+            Self::Rows { cells, width } => {
+                for (own, row) in cells.chunks_exact_mut(*width).zip(rows) {
+                    own[..n_topics].copy_from_slice(row);
+                }
+            }
+            Self::Lists(lists) => {
+                let size = |row: &[i32]| row.iter().map(|&count| count.max(0) as usize).sum();
+                *lists = Lists::new(&Vec::from_iter(rows.clone().map(size)), n_topics)?;
+                let mut entries = Entries::new(n_topics);
+                for (item, row) in rows.enumerate() {
+                    let mut list = entries.writer();
+                    nonzero(row, |topic, count| {
+                        list.keep_nonzero(topic as u16, count.cast_signed())
+                    });
+                    lists.replace(item, list);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an item's counts to a row with a place for every topic.
+    pub fn add_to(&self, item: usize, row: &mut [i32]) {
+        match self {
+            Self::Rows { cells, width } => {
+                let counts = row.iter_mut().zip(&cells[item * width..]);
+                counts.for_each(|(sum, count)| *sum += count);
+            }
+            Self::Lists(_) => self.visit(item, |topic, count| row[topic] += count.cast_signed()),
+        }
+    }
+
     /// Makes the layout depend on the counts alone, and not on the changes that led to them.
     pub fn tidy(&mut self) {
         if let Self::Lists(lists) = self {
@@ -76,14 +112,11 @@ impl Counts {
     }
 }
 
-/// Visits the topics that have a count in a padded row, without a branch for each of the rest.
+/// Visits the topics that have a count in a row, without a branch for each of the rest.
 fn nonzero(row: &[i32], mut visit: impl FnMut(usize, u32)) {
     for (part, counts) in row.chunks(u64::BITS as usize).enumerate() {
-        let mut present = 0;
-        for vector in vectors(counts).iter().rev() {
-            let bits = (0..LANES).fold(0, |bits, lane| bits | u8::from(vector[lane] != 0) << lane);
-            present = present << LANES | u64::from(bits);
-        }
+        let mark = |present, (at, &count)| present | u64::from(count != 0) << at;
+        let mut present = counts.iter().enumerate().fold(0, mark);
         while present != 0 {
             let at = present.trailing_zeros() as usize;
             visit(part * u64::BITS as usize + at, counts[at].cast_unsigned());

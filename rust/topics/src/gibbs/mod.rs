@@ -6,6 +6,7 @@
 
 mod counts;
 mod dense;
+mod exchange;
 mod grid;
 mod labeled;
 mod line;
@@ -152,7 +153,7 @@ impl Chain {
             n_topics: self.config.n_topics,
             alpha: &Table::row(alpha, self.totals.len())?,
             eta,
-            eta_sum: eta * self.ranges.iter().map(Counts::len).sum::<usize>() as f32,
+            eta_sum: eta * self.n_words() as f32,
             exact: self.exact,
             control,
         };
@@ -163,5 +164,15 @@ impl Chain {
             control.advance(1)?;
         }
         Ok(())
+    }
+
+    fn n_words(&self) -> usize {
+        self.ranges.iter().map(Counts::len).sum()
+    }
+
+    /// Each word's range, and its number there.
+    fn words(&self) -> impl Iterator<Item = (&Counts, usize)> {
+        let ranges = self.ranges.iter();
+        ranges.flat_map(|range| (0..range.len()).map(move |word| (range, word)))
     }
 }

@@ -17,8 +17,7 @@ struct Topic {
     count: i32,
     /// One over the smoothed total.
     scale: f32,
-    /// The scale with one more token, so that no draw waits for a division.
-    next_scale: f32,
+    total: i32,
     alpha: f32,
 }
 
@@ -32,17 +31,16 @@ pub(super) struct Spread<'a> {
     prior_mass: f64,
     count_mass: f64,
     entries: Entries,
-    totals: &'a mut [i32],
     model: &'a Model<'a>,
 }
 
 impl<'a> Spread<'a> {
     /// A document with no tokens.
-    pub fn new(totals: &'a mut [i32], model: &'a Model<'a>) -> Result<Self, Error> {
+    pub fn new(totals: &[i32], model: &'a Model<'a>) -> Result<Self, Error> {
         let topic = |(&total, &alpha)| Topic {
             count: 0,
             scale: model.scale(total),
-            next_scale: model.scale(total + 1),
+            total,
             alpha,
         };
         let topics = totals[..model.n_topics].iter().zip(model.alpha);
@@ -55,7 +53,6 @@ impl<'a> Spread<'a> {
             count_mass: 0.0,
             entries: Entries::new(model.n_topics),
             topics,
-            totals,
             model,
         })
     }
@@ -66,6 +63,10 @@ impl<'a> Spread<'a> {
         let mask = self.weights.len() - 1;
         let weights = &self.weights[..=mask];
         move |topic| weights[usize::from(topic) & mask]
+    }
+
+    pub fn total(&self, topic: usize) -> i32 {
+        self.topics[topic].total
     }
 
     /// `eta` times the sum of the weights.
@@ -116,36 +117,16 @@ impl<'a> Spread<'a> {
         documents.replace(document, entries);
     }
 
-    /// Takes a token out of a topic.
+    /// Adds a token to a topic of the document and to the topic's total, or takes one away.
     #[inline(always)]
-    pub fn remove(&mut self, topic: u16) {
-        self.totals[usize::from(topic)] -= 1;
-        let scale = self.model.scale(self.totals[usize::from(topic)]);
-        self.update(topic, |old| Topic {
-            count: old.count - 1,
-            scale,
-            next_scale: old.scale,
-            ..old
-        });
-    }
-
-    /// Puts a token into a topic.
-    #[inline(always)]
-    pub fn add(&mut self, topic: u16) {
-        self.totals[usize::from(topic)] += 1;
-        let next_scale = self.model.scale(self.totals[usize::from(topic)] + 1);
-        self.update(topic, |old| Topic {
-            count: old.count + 1,
-            scale: old.next_scale,
-            next_scale,
-            ..old
-        });
-    }
-
-    #[inline(always)]
-    fn update(&mut self, topic: u16, change: impl Fn(Topic) -> Topic) {
+    pub fn add(&mut self, topic: u16, change: i32) {
         let old = self.topics[usize::from(topic)];
-        let new = change(old);
+        let new = Topic {
+            count: old.count + change,
+            scale: self.model.scale(old.total + change),
+            total: old.total + change,
+            ..old
+        };
         self.topics[usize::from(topic)] = new;
         self.weights[usize::from(topic)] = new.weight();
         self.prior_mass += new.prior_mass() - old.prior_mass();

@@ -45,9 +45,7 @@ impl Chain {
 
     /// Tokens by word and topic, the background included.
     pub fn word_counts(&self) -> Matrix {
-        let ranges = self.ranges.iter();
-        let words = ranges.flat_map(|range| (0..range.len()).map(move |word| (range, word)));
-        Matrix::by_rows(words, |(range, word), counts| {
+        Matrix::by_rows(self.words(), |(range, word), counts| {
             range.visit(word, |topic, count| counts.push(topic, count));
         })
     }
