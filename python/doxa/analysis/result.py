@@ -132,7 +132,7 @@ class Analysis:
             (scratch / "report.html").write_bytes(report.encode())
             if tables == "xlsx":
                 write_workbook(
-                    {name: self._table(name) for name in TABLES}, scratch / "tables.xlsx"
+                    {name: self.table(name) for name in TABLES}, scratch / "tables.xlsx"
                 )
             else:
                 for name in TABLES:
@@ -155,9 +155,10 @@ class Analysis:
             return map(self._passage_table, in_batches(self.contents.theme_mentions))
         if name == "mentions":
             return map(self._mention_table, in_batches(self.contents.aspect_mentions))
-        return self._table(name)
+        return self.table(name)
 
-    def _table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str) -> pd.DataFrame:
+        """A table as :meth:`write` writes it."""
         if name == "lexicon":
             return pd.DataFrame(self.lexicon.top(len(self.lexicon)), columns=["word", "score"])
         table: pd.DataFrame = getattr(self, name)
