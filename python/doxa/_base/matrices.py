@@ -23,10 +23,14 @@ def check_data(model: Any, X: Any, y: Any = "no_validation", **options: Any) -> 
 
 def sound(matrix: Any) -> Any:
     """A sparse matrix by rows, in order and with no repeats. The caller's copy stays as it was."""
-    if not sparse.issparse(matrix):
-        is_swapped = isinstance(matrix, np.ndarray) and not matrix.dtype.isnative
-        return matrix.astype(matrix.dtype.newbyteorder("=")) if is_swapped else matrix
-    limits.VOCABULARY.check(np.shape(matrix)[-1], "the matrix")
+    if sparse.issparse(matrix):
+        return _by_rows(matrix)
+    is_swapped = isinstance(matrix, np.ndarray) and not matrix.dtype.isnative
+    return matrix.astype(matrix.dtype.newbyteorder("=")) if is_swapped else matrix
+
+
+def _by_rows(matrix: Any) -> Any:
+    limits.VOCABULARY.check(matrix.shape[-1], "the matrix")
     try:
         rows = check_structure(matrix).tocsr()
     except (TypeError, ValueError) as error:
