@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from doxa import InputError
-from doxa.tables import read_reviews
+from doxa.tables import read_reviews, write_table
 from doxa.tables.dates import parse_dates
 from doxa.tables.ratings import parse_ratings
 
@@ -204,3 +204,12 @@ def test_a_review_is_dated_by_when_it_was_published():
 def test_repeated_names_do_not_stand_in_for_a_text_column_with_nothing_in_it():
     frame = pd.DataFrame({"review": [None] * 6, "kind": ["sea view suite", "twin room"] * 3})
     assert read_reviews(frame).choices["text"].column == "review"
+
+
+@pytest.mark.parametrize("name", ["product", "rating", "date", "title", "other"])
+def test_half_an_emoji_in_any_column(name, tmp_path):
+    columns = {"text": ["so noisy", "fine"] * 2, name: ["a\ud800", "b"] * 2}
+    reviews = read_reviews(pd.DataFrame(columns, dtype=object))
+    assert reviews.texts == columns["text"]
+    for suffix in (".csv", ".xlsx", ".json"):
+        assert write_table(reviews.table.frame, tmp_path / f"out{suffix}") == 4

@@ -10,7 +10,8 @@ import pandas as pd
 
 from doxa._base.arrays import Floats
 from doxa._base.errors import InputError
-from doxa.tables.table import cell_text
+from doxa.tables.grid import to_arrow
+from doxa.tables.table import cell_text, column_text
 
 _NUMBER = r"-?\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?"
 _OUT_OF = re.compile(
@@ -75,7 +76,9 @@ def parse_ratings(column: pd.Series, scale: Scale | None = None) -> Ratings:
     >>> parse_ratings(pd.Series(["4,5", "2 out of 5", "★★★☆☆", "n/a"])).values
     array([4.5, 2. , 3. , nan])
     """
-    codes, distinct = pd.factorize(column.map(cell_text) if column.dtype == object else column)
+    if column.dtype == object:
+        column = pd.Series(to_arrow(column_text(column)), dtype="str")
+    codes, distinct = pd.factorize(column)
     cells = [unicodedata.normalize("NFKC", cell_text(cell)[:80]).casefold() for cell in distinct]
     # A missing value has the code -1, and so takes this last entry.
     parsed = np.array([*map(_parse, cells), (np.nan, np.nan)])[codes]
