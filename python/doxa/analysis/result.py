@@ -131,9 +131,7 @@ class Analysis:
             report = render_report(self.contents, wanted)
             (scratch / "report.html").write_bytes(report.encode())
             if tables == "xlsx":
-                write_workbook(
-                    {name: self.table(name) for name in TABLES}, scratch / "tables.xlsx"
-                )
+                write_workbook({name: self.table(name) for name in TABLES}, scratch / "tables.xlsx")
             else:
                 for name in TABLES:
                     write_table(self._batches(name), scratch / f"{name}.{tables}")

@@ -47,7 +47,10 @@ export const kindSelection = (view, kind) => ({
   ],
 });
 
-export const intervalText = ({ low, high }) => `${percent(low).replace("%", "")}–${percent(high)}`;
+export function intervalText({ low, high }) {
+  const show = percent(low) === percent(high) ? (share) => `${oneDecimal(100 * share)}%` : percent;
+  return `${show(low).replace("%", "")}–${show(high)}`;
+}
 
 /** A rate in full, for a tooltip. */
 export function rateText(selection, total) {

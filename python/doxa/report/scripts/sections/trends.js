@@ -17,6 +17,8 @@ import {
 import { percent, phrase, reviewCount, say, whole } from "../wording.js";
 
 const TREND_THEMES = 8;
+// In a large file, even a slight change is more than chance.
+const LARGE_CHANGE = 1.25;
 const SCALES = [0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1];
 const ARROWS = { rising: "↗", falling: "↘", steady: "→", mix: "⇄" };
 const trendsShown = { kind: "complaint" };
@@ -40,11 +42,11 @@ export function trendsSection(view) {
   return [el("p.lead", lead), kindSwitch(trendsShown, charts)];
 }
 
-/** A sentence for each of the first complaints that have moved. */
+/** A sentence for each of the first complaints that have moved by enough to matter. */
 export function trendFindings(view) {
   if (!periodsIn(view)) return [];
   const moving = themeSeries(view, "complaint").filter(
-    ({ trend }) => trend === "rising" || trend === "falling",
+    ({ trend, sides }) => (trend === "rising" || trend === "falling") && isLarge(sides),
   );
   return moving
     .slice(0, 2)
@@ -54,6 +56,11 @@ export function trendFindings(view) {
         ...comparison(series, view.periods),
       }),
     );
+}
+
+function isLarge([before, baseBefore, after, baseAfter]) {
+  const shares = [before.length / baseBefore.length, after.length / baseAfter.length];
+  return Math.max(...shares) >= LARGE_CHANGE * Math.min(...shares);
 }
 
 function sentimentSeries(view, kind) {
@@ -88,14 +95,13 @@ function comparison(series, periods) {
 
 function chart(series, periods) {
   const { bases, values: names } = periods;
-  // Small periods have huge intervals, so they set the scale only when there are no others.
-  const sizable = bases.some((base) => !isSmall(base))
-    ? (base) => !isSmall(base)
-    : (base) => base.length;
-  const highs = bases.map((base, at) =>
-    sizable(base) ? rate(series.parts[at].length, base.length).high : 0,
-  );
-  const limit = SCALES.find((top) => top >= Math.max(...highs));
+  // Thin periods have huge intervals, which would flatten the rest if they set the scale.
+  const typical = bases.reduce((total, base) => total + base.length, 0) / bases.length;
+  const heights = bases.map((base, at) => {
+    const { share, high } = rate(series.parts[at].length, base.length);
+    return base.length >= typical / 4 ? high : isSmall(base) ? 0 : share;
+  });
+  const limit = SCALES.find((top) => top >= Math.max(...heights));
   const column = (rows, at) =>
     bar(
       isSmall(bases[at]) ? ".column.small" : ".column",
