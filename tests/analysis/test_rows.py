@@ -141,9 +141,7 @@ def test_a_title_is_read_too_and_offsets_name_their_column():
 
 def test_a_lone_surrogate_stops_nothing(tmp_path):
     cells = {"text": ["Too \ud800 noisy", "So noisy \udc00"] * 2, "product": ["a\ud800", "b"] * 2}
-    result = doxa.analyze(
-        pd.DataFrame(cells, dtype=object), rating=False, date=False, group="product"
-    )
+    result = doxa.analyze(pd.DataFrame(cells, dtype=object), group="product")
     assert result.rows["text"].tolist() == cells["text"]
     assert result.rows["sentiment"].eq("neg").all()
     assert sorted(result.groups["name"]) == ["a?", "b"]

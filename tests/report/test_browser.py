@@ -182,7 +182,7 @@ def test_a_trend_is_told_from_a_shift_in_the_mix(visit, verdict, shares, sizes):
         page.locator(".chart", has_text="High price").get_attribute("class") == f"chart {verdict}"
     )
     headline = page.locator(".findings").text_content()
-    assert re.findall("is (rising|falling)", headline) == re.findall("rising|falling", verdict)
+    assert re.findall("are (rising|falling)", headline) == re.findall("rising|falling", verdict)
     assert ("before Jul 2025" in headline) == (verdict == "rising")
 
 
