@@ -20,14 +20,16 @@ from doxa import TextClassifier
 
 BIGRAMS = {"ngram_range": (1, 2), "min_df": 2}
 # LIBLINEAR as TextClassifier sets it up.
-_svm = partial(LinearSVC, dual=True, tol=1.0, random_state=0)
+_svm = partial(LinearSVC, dual=True, tol=0.3, random_state=0)
 
 
 class _ScikitNBSVM(ClassifierMixin, BaseEstimator):
-    """Two-class NBSVM as it is usually written, on unit vectors like TextClassifier's."""
+    """Two-class NBSVM from scikit-learn's parts, smoothed and scaled as TextClassifier's is."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.ratio_ = np.diff(MultinomialNB().fit(X, y).feature_log_prob_, axis=0)
+        counts = MultinomialNB().fit(X, y).feature_count_
+        counts += 2 * counts.sum(axis=1, keepdims=True) / counts.sum()
+        self.ratio_ = np.diff(np.log(normalize(counts, "l1")), axis=0)
         self.svm_ = _svm().fit(self._scaled(X), y)
         self.svm_.coef_ += np.abs(self.svm_.coef_).mean()
         self.classes_ = self.svm_.classes_
@@ -38,7 +40,7 @@ class _ScikitNBSVM(ClassifierMixin, BaseEstimator):
 
     def _scaled(self, X: Any) -> Any:
         scaled = X.astype(np.float64)
-        scaled.data *= self.ratio_[0, X.indices]
+        scaled.data *= self.ratio_[0, scaled.indices]
         return normalize(scaled, copy=False)
 
 

@@ -53,6 +53,12 @@ def test_one_row_of_a_wide_matrix_scores_as_it_does_among_many(model, noisy):
     assert model.decision_function(X[[7]]) == pytest.approx(scores[[7]])
 
 
+def test_proportional_smoothing_keeps_a_word_of_the_large_class_from_favouring_the_small():
+    X, is_small = np.column_stack([np.ones((21, 30)), np.eye(21)]), np.arange(21) == 0
+    equal, shared = (NBSVM(smoothing=how).fit(X, is_small) for how in ("equal", "proportional"))
+    assert equal.log_ratio_[0, -1] > 0 > shared.log_ratio_[0, -1]
+
+
 def test_a_class_without_weight_is_named():
     with pytest.raises(InputError, match="'b' has weight zero"):
         NBSVM().fit(np.eye(3), ["a", "b", "c"], sample_weight=[1, 0, 1])

@@ -89,7 +89,7 @@ def cross_validate(
     folds : int or array of shape (n_texts,), default=10
         A number of stratified folds, which keep the copies of a text together; or each text's fold.
     n_mistakes : int, default=10
-        How many of the most confident mistakes to keep.
+        How many of the most confident mistakes to keep. Copies of a text count as one.
     """
     texts = check_texts(texts)
     truth = check_labels(labels)
@@ -114,7 +114,10 @@ def cross_validate(
             predicted[test] = model.classes_[probabilities.argmax(axis=1)].tolist()
             confidence[test] = probabilities.max(axis=1)
             wrong = test[predicted[test] != truth[test]]
-            for row in wrong[np.argsort(-confidence[wrong], kind="stable")][:n_mistakes].tolist():
+            worst: dict[str, int] = {}
+            for row in wrong[np.argsort(-confidence[wrong], kind="stable")].tolist():
+                worst.setdefault(texts[row], row)
+            for row in list(worst.values())[:n_mistakes]:
                 label = truth[row].item()
                 why = _explain(model, texts[row], label)
                 mistakes.append(Mistake(row, label, predicted[row], float(confidence[row]), why))

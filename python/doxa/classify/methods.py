@@ -16,10 +16,16 @@ from doxa.classify.neighbours import CosineNeighbours
 #: One of the classifiers that ``make_model`` returns.
 Model = Any
 
-# With so many texts, an SVM is as accurate after five passes as it will ever be.
-_TEXTS_FOR_A_ROUGH_FIT = 5_000
+# A large corpus needs only a rough SVM, of about eight passes. A tiny one needs an exact one.
+_ROUGHEST, _TOLERANCE_PER_TEXT = 0.3, 2e-4
 # Enough for the largest class to win a text that has no neighbours.
 _TIE_BREAK = 1e-9
+_NBSVM: dict[str, Any] = {
+    "smoothing": "proportional",
+    "beta": 0.5,
+    "binary": False,
+    "unit_length": True,
+}
 _BIGRAMS = {"ngram_range": (1, 2), "punctuation": True}
 _TFIDF = {"weighting": "tfidf", "sublinear_tf": True}
 
@@ -38,11 +44,11 @@ def make_model(
     method: str, codes: Positions, *, alpha: float, C: float | None, n_neighbors: int, seed: int
 ) -> Model:
     """An unfitted model for texts of these classes. The vectorizer does any clipping of counts."""
-    tolerance = min(1.0, len(codes) / _TEXTS_FOR_A_ROUGH_FIT)
+    tolerance = min(_ROUGHEST, _TOLERANCE_PER_TEXT * len(codes))
     solver: dict[str, Any] = {"C": C or 1, "tol": tolerance, "random_state": seed}
     match method:
         case "nbsvm":
-            return NBSVM(alpha=alpha, beta=0.5, binary=False, unit_length=True, **solver)
+            return NBSVM(alpha=alpha, **_NBSVM, **solver)
         case "svm":
             return LinearSVC(dual=True, **solver)
         case "maxent":

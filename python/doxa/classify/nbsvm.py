@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from doxa._base import limits
 from doxa._base.arrays import Floats, Matrix, MatrixLike
-from doxa._base.checks import Seed, check_number, check_seed
+from doxa._base.checks import Seed, check_choice, check_number, check_seed
 from doxa._base.errors import InputError
 from doxa._base.matrices import check_data
 from doxa.classify.counts import as_counts, used_columns
@@ -37,6 +37,9 @@ class NBSVM(ClassifierMixin, BaseEstimator):
     ----------
     alpha : float, default=1.0
         Pseudo-count added to every word in the log-count ratios.
+    smoothing : {"equal", "proportional"}, default="equal"
+        Give a class and the rest ``alpha`` each, as the paper does, or share twice that by their
+        numbers of words. Equal shares make every rare word look typical of a small class.
     C : float, default=1.0
         The weight of the SVM's squared hinge loss against its penalty.
     beta : float, default=0.25
@@ -67,6 +70,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
         self,
         *,
         alpha: float = 1.0,
+        smoothing: str = "equal",
         C: float = 1.0,
         beta: float = 0.25,
         binary: bool = True,
@@ -75,6 +79,7 @@ class NBSVM(ClassifierMixin, BaseEstimator):
         random_state: Seed = 0,
     ) -> None:
         self.alpha = alpha
+        self.smoothing = smoothing
         self.C = C
         self.beta = beta
         self.binary = binary
@@ -84,7 +89,8 @@ class NBSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: MatrixLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from counts of shape (n_documents, n_terms) and a label for each document."""
-        alpha = check_number("alpha", self.alpha, above=0)
+        check_number("alpha", self.alpha, above=0)
+        check_choice("smoothing", self.smoothing, ("equal", "proportional"))
         check_number("beta", self.beta, at_least=0, at_most=1)
         svm = LinearSVC(
             C=check_number("C", self.C, above=0),
@@ -108,17 +114,23 @@ class NBSVM(ClassifierMixin, BaseEstimator):
         totals = sum_by_class(counts, np.searchsorted(classes, labels), weights, len(classes))
         overall = totals.sum(axis=0)
         for row, inside in enumerate(totals[-len(targets) :]):
-            shares = (side / side.sum() for side in (inside + alpha, overall - inside + alpha))
-            self.log_ratio_[row] = np.log(np.divide(*shares))
+            self.log_ratio_[row] = self._log_ratio(inside, overall - inside)
             # Not in threads: LIBLINEAR's fits share a random generator, so they would vary.
             self._fit_one(row, svm, counts, labels == targets[row], weights)
         return self
+
+    def _log_ratio(self, inside: Floats, outside: Floats) -> Floats:
+        share = 0.5
+        if self.smoothing == "proportional":
+            share = (inside.sum() + 1) / (inside.sum() + outside.sum() + 2)
+        inside, outside = inside + 2 * self.alpha * share, outside + 2 * self.alpha * (1 - share)
+        return np.asarray(np.log(inside / outside) + np.log(outside.sum() / inside.sum()))
 
     def _fit_one(
         self, row: int, svm: LinearSVC, counts: Matrix, is_target: Labels, weights: Floats
     ) -> None:
         ratio = self.log_ratio_[row]
-        values = ratio.take(counts.indices)
+        values = ratio[counts.indices]
         values *= counts.data
         scaled = csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
         svm.fit(normalize(scaled, copy=False) if self.unit_length else scaled, is_target, weights)

@@ -14,7 +14,7 @@ from doxa.classify.methods import Model, class_scores
 
 _FOLDS = 5
 # Folds are held out until this many rows have been, so a large corpus needs only one.
-_ENOUGH = 2_000
+_ENOUGH = 1_000
 _FEWEST_TO_SPLIT = 20
 
 

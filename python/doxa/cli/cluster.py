@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
@@ -77,7 +78,7 @@ def cluster(
     outline = list(_outline(tree)) if tree else [("", "", group.label) for group in found]
     if page is not None:
         quotes = [[excerpt(reviews.texts[row], 300) for row in group.typical] for group in found]
-        title = f"Clusters in {reviews.table.name}"
+        title = f"Clusters in {Path(reviews.table.name).name}"
         context = {"summary": summary, "tree": tree, "clusters": found, "quotes": quotes}
         write_page(page, "clusters.html", title=title, **context)
     print_text(f"{summary}\n")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from doxa.classify.evaluation import Evaluation, Mistake
 
 _WORDS_SHOWN = 4
+# Beyond this many characters, the columns of the confusion table are numbered instead of named.
+_WIDEST_HEADER = 60
 
 
 def evaluate(
@@ -88,9 +90,7 @@ def _print(result: Evaluation, labelled: Labelled) -> None:
     print_text(_summary(result))
     print_text("By fold: " + " ".join(f"{share:.1%}" for share in result.fold_accuracies) + "\n")
     print_table(result.scores())
-    confusion = result.confusion()
-    confusion.insert(0, "", result.classes)
-    print_table(confusion, "\nTrue classes down, predictions across")
+    _print_confusion(result)
     if result.mistakes:
         print_text("\nThe most confident errors")
     for mistake in result.mistakes:
@@ -100,6 +100,15 @@ def _print(result: Evaluation, labelled: Labelled) -> None:
             misleading = words[words > 0].nlargest(_WORDS_SHOWN).items()
             because = ", ".join(f"{word} {weight:+.1f}" for word, weight in misleading)
             print_text(f"  Misled by: {because or 'no word, only the sizes of the classes'}")
+
+
+def _print_confusion(result: Evaluation) -> None:
+    confusion, names = result.confusion(), result.classes.tolist()
+    if sum(len(name) + 2 for name in names) > _WIDEST_HEADER:
+        confusion.columns = [str(number) for number in range(1, len(names) + 1)]
+        names = [f"{number} {name}" for number, name in enumerate(names, 1)]
+    confusion.insert(0, "", names)
+    print_table(confusion, "\nTrue classes down, predictions across")
 
 
 def _verdict(mistake: Mistake, labelled: Labelled) -> str:
@@ -117,7 +126,7 @@ def _draw(result: Evaluation, labelled: Labelled, page: Path) -> None:
     write_page(
         page,
         "evaluation.html",
-        title=f"Classifying {labelled.table.name}",
+        title=f"Classifying {Path(labelled.table.name).name}",
         summary=_summary(result),
         scores=result.scores().to_numpy().tolist(),
         classes=result.classes.tolist(),

@@ -13,6 +13,8 @@ from doxa._base.checks import check_integer
 from doxa._base.errors import InputError
 
 TERMS_IN_A_NAME = 3
+# A row of this many terms counts half. One word is always nearest, and tells a reader nothing.
+_SHORT_ROW = 4
 
 
 class Cluster(NamedTuple):
@@ -90,6 +92,7 @@ def _name(terms: Iterable[str]) -> str:
 
 
 def _typical(rows: MatrixLike, scores: Floats, count: int) -> list[int]:
+    lengths = np.diff(rows.indptr)
     # Equal rows have equal closeness, so keeping one row for each value drops the repeats.
-    _, firsts = np.unique(-(rows @ scores), return_index=True)
+    _, firsts = np.unique(-(rows @ scores) * lengths / (lengths + _SHORT_ROW), return_index=True)
     return list(firsts[:count])
