@@ -18,6 +18,7 @@ Model = Any
 
 # A large corpus needs only a rough SVM, of about eight passes. A tiny one needs an exact one.
 _ROUGHEST, _TOLERANCE_PER_TEXT = 0.3, 2e-4
+_TERMS_AT_UNIT_C = 300
 # Enough for the largest class to win a text that has no neighbours.
 _TIE_BREAK = 1e-9
 _NBSVM: dict[str, Any] = {
@@ -40,12 +41,19 @@ FEATURES: dict[str, dict[str, Any]] = {
 }
 
 
+def default_c(method: str, X: Matrix) -> float:
+    """Long texts are surer evidence than short ones, so NBSVM fits them more closely."""
+    if method == "nbsvm":
+        return float(np.clip(X.nnz / X.shape[0] / _TERMS_AT_UNIT_C, 0.5, 3))
+    return 10 if method == "maxent" else 1
+
+
 def make_model(
-    method: str, codes: Positions, *, alpha: float, C: float | None, n_neighbors: int, seed: int
+    method: str, codes: Positions, *, alpha: float, C: float, n_neighbors: int, seed: int
 ) -> Model:
     """An unfitted model for texts of these classes. The vectorizer does any clipping of counts."""
     tolerance = min(_ROUGHEST, _TOLERANCE_PER_TEXT * len(codes))
-    solver: dict[str, Any] = {"C": C or 1, "tol": tolerance, "random_state": seed}
+    solver: dict[str, Any] = {"C": C, "tol": tolerance, "random_state": seed}
     match method:
         case "nbsvm":
             return NBSVM(alpha=alpha, **_NBSVM, **solver)
@@ -53,7 +61,7 @@ def make_model(
             return LinearSVC(dual=True, **solver)
         case "maxent":
             # For two classes scikit-learn keeps one vector, the difference of the model's two.
-            variance = (C or 10) * (2 if codes.max() == 1 else 1)
+            variance = C * (2 if codes.max() == 1 else 1)
             return LogisticRegression(C=variance, solver="newton-cg", tol=1e-5)
         case "knn":
             return CosineNeighbours(n_neighbors)

@@ -17,7 +17,7 @@ from doxa._base.run import running
 from doxa.classify.calibration import Calibration, Threshold, review_threshold
 from doxa.classify.features import fit_features, side_by_side, weigh_words
 from doxa.classify.labels import Labels, balance, check_labels, find_classes
-from doxa.classify.methods import FEATURES, class_scores, make_model, term_scores
+from doxa.classify.methods import FEATURES, class_scores, default_c, make_model, term_scores
 from doxa.classify.training import HeldOut, Trainer
 from doxa.features.vectorizer import Documents
 
@@ -58,8 +58,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     alpha : float, default=1.0
         The pseudo-count of "nb", "binary-nb" and "nbsvm".
     C : float, optional
-        Higher values fit the training texts more closely. By default 1 for "nbsvm" and "svm",
-        and 10 for "maxent", where it is the variance of the prior on the weights.
+        Higher values fit the training texts more closely. By default, "nbsvm" takes 0.5 to 3 as
+        texts get longer, "svm" 1, and "maxent" 10, the variance of the prior on its weights.
     n_neighbors : int, default=5
         The voters of "knn".
     n_jobs : int or None, default=-1
@@ -131,6 +131,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if matrix.shape[0] != len(labels):
             raise InputError(f"{matrix.shape[0]} texts need one label each, got {len(labels)}")
         matrix = matrix.astype(np.float64, copy=False)
+        C = C or default_c(self.method, matrix)
         model = make_model(
             self.method, codes, alpha=self.alpha, C=C, n_neighbors=self.n_neighbors, seed=seed
         )
