@@ -13,8 +13,9 @@ from doxa.classify.labels import Positions, balance, deal_folds
 from doxa.classify.methods import Model, class_scores
 
 _FOLDS = 5
-# Folds are held out until this many rows have been, so a large corpus needs only one.
-_ENOUGH = 1_000
+# Each fold costs a fit, so they stop once enough rows are held out, unless fits are still cheap.
+_ENOUGH_ROWS = 1_000
+_CHEAP_ENTRIES = 1_000_000
 _FEWEST_TO_SPLIT = 20
 
 
@@ -71,6 +72,8 @@ class Trainer:
         for fold in range(_FOLDS):
             # A class with nothing in the other folds stays in training.
             is_held_out = (folds == fold) & np.isin(codes, codes[folds != fold])
-            if held_out < _ENOUGH and is_held_out.any():
+            if held_out >= _ENOUGH_ROWS and fold * matrix.nnz > _CHEAP_ENTRIES:
+                return
+            if is_held_out.any():
                 held_out += int(is_held_out.sum())
                 yield np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out)
