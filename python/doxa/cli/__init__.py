@@ -1,5 +1,6 @@
 """The ``doxa`` command. Results go to standard output or files, all else to standard error."""
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,8 @@ for place, (name, summary) in enumerate(_COMMANDS.items()):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    # Imports and lists of texts make many objects and no cycles; collecting took a sixth of a run.
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy console cannot show every character of the help's examples.
         sys.stdout.reconfigure(errors="replace")
