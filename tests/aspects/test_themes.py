@@ -87,6 +87,7 @@ def test_a_mention_has_its_clause_and_its_telling_words():
         (["The lid doesn't seal.", "Its lid won't seal."], "Lid doesn't seal"),
         (["The knob is wobbly.", "Wobbly knob."], "Wobbly knob"),
         (["The USB port jams.", "The USB port jammed."], "USB port jams"),
+        (["The handle gets hot.", "Its handle got too hot."], "Handle gets hot"),
         (["No cradle!", "There is no cradle."], "Missing cradle"),
         (["Hard to fold.", "It is difficult to fold.", "Hard to fold up."], "Hard to fold"),
         (["Shipping was slow.", "It arrived late."], "Slow delivery"),
@@ -146,6 +147,12 @@ def test_the_commonest_noun_is_the_product_only_if_it_is_named_without_being_jud
     assert set(complaints(texts)) == {"Strap problems", "Buckle problems"}
     texts = ["I bought a kayak. The kayak is awful.", "My kayak has an awful rudder."] * 50
     assert set(complaints(texts)) == {"Rudder problems", None}
+
+
+def test_a_measure_that_only_describes_or_softens_is_no_complaint():
+    assert complaints(["Lovely, and we got a small dessert for free."] * 3) == {}
+    assert list(complaints(["有点小失望"] * 3)) == [None]
+    assert list(complaints(["Superb and lovely, but small portions."] * 3)) == ["Small portions"]
 
 
 def test_a_part_may_be_named_more_often_than_the_product():

@@ -164,10 +164,8 @@ class Namer:
 
 def _dominant(labels: pd.Series) -> str:
     """The label that most remarks have, if any."""
-    counts = np.bincount(labels.cat.codes)
-    return str(labels.cat.categories[counts.argmax()]) * bool(
-        counts.max() >= NEARLY_ALL * len(labels)
-    )
+    label, count = Counter(labels).most_common(1)[0]
+    return str(label) if count >= NEARLY_ALL * len(labels) else ""
 
 
 def _share_with(parts: list[str], texts: list[str]) -> float:

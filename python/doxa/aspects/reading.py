@@ -15,6 +15,7 @@ from doxa.aspects.things import Things, find_things
 from doxa.aspects.words import Words
 from doxa.sentiment.evidence import Evidence
 from doxa.sentiment.scorer import LexiconScorer
+from doxa.text.scripts import Script
 from doxa.text.tags import NOUNS, Tag
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -91,6 +92,12 @@ def _is_idle_measure(
         & precedes
         & (words.is_english(firsts) | (firsts > opinions.stops))
     )
+    # In 有点小失望 it only softens the opinion after it.
+    is_adverb = np.append(opinions.firsts[1:], NONE) == opinions.stops
+    is_adverb &= (np.roll(opinions.roles, -1) == Role.OPINION) & (
+        words.scripts(opinions.firsts) == Script.HAN
+    )
+    judges &= ~(is_adverb & ~follows & words.together(opinions.firsts, opinions.stops))
     judges &= is_worse_end | opinions.is_graded | is_listed
     return np.asarray(is_measure & ~judges, dtype=np.bool_)
 

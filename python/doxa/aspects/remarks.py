@@ -9,15 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from doxa._base.arrays import Bounds, Mask
+from doxa._base.arrays import Bounds
 from doxa.aspects import concepts
+from doxa.aspects.belief import is_borne_out
 from doxa.aspects.concepts import NONE, Role
 from doxa.aspects.leanings import Leanings
 from doxa.aspects.opinions import Opinions, with_negators
 from doxa.aspects.reading import Reading
-from doxa.aspects.words import Words
 from doxa.text.grammar import function_words
-from doxa.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
+from doxa.text.tags import ADVERBS, VERBS, Tag
 
 LACK = "#lack"
 #: Before a verb, the quality of failing to do it.
@@ -25,10 +25,6 @@ FAILS = "#fails "
 #: The quality of a thing whose clause goes wrong in no words of ours: "the waiter didn't come".
 TROUBLE = "#trouble"
 _EMPTY = 0
-#: Tokens between a thing and an opinion that is beyond doubt about it.
-_CLOSE = 3
-#: Tokens between a fault and a word that casts doubt on it.
-_DOUBT_REACH = 12
 
 
 def find_remarks(reading: Reading, leanings: Leanings) -> pd.DataFrame:
@@ -130,7 +126,7 @@ def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.Dat
     paired = np.flatnonzero(reading.partners != NONE)
     numbers = np.concatenate([np.arange(len(reading.targets)), paired])
     targets = np.concatenate([reading.targets, reading.partners[paired]])
-    is_kept = _is_borne_out(reading, leanings, reading.opinions.where(numbers), targets)
+    is_kept = is_borne_out(reading, leanings, reading.opinions.where(numbers), targets)
     numbers, targets = numbers[is_kept], targets[is_kept]
     opinions, named = reading.opinions.where(numbers), labels.of_things(targets)
     firsts, stops, meanings = (np.append(field, NONE)[targets] for field in reading.things[:3])
@@ -150,63 +146,6 @@ def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.Dat
             "thing": targets,
             "opinion": numbers,
         }
-    )
-
-
-def _is_borne_out(
-    reading: Reading, leanings: Leanings, opinions: Opinions, targets: Bounds
-) -> Mask:
-    """The less sure an opinion, the more the review as a whole must lean its way."""
-    words = reading.words
-    rows = words.typed.rows[opinions.firsts]
-    is_complaint = opinions.values < 0
-    agrees = leanings.agree(rows, is_complaint)
-    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in reading.things[:3])
-    gaps = np.maximum(firsts - opinions.stops, opinions.firsts - stops)
-    is_listed = (meanings != NONE) & (gaps <= _CLOSE)
-    is_measure = opinions.roles == Role.MEASURE
-    is_implied = ~is_measure & (opinions.meanings != NONE)
-
-    # Unlike "the screen is poor", "a story of greed" may be no judgement.
-    describes = words.tagged([*ADJECTIVES, *ADVERBS, Tag.VBN], opinions.stops - 1)
-    describes |= ~words.is_english(opinions.firsts) | (opinions.stops - opinions.firsts > 1)
-    describes |= ~np.append(reading.things.is_noun, True)[targets]
-    # Happy customers mention faults, but what sounds like praise in a hostile review seldom is.
-    is_sure = (is_listed & (describes | is_implied)) | (
-        is_implied & (is_complaint | ~leanings.is_hostile[rows])
-    )
-    is_sure |= describes & is_complaint & ~leanings.is_top[rows]
-    is_sure &= ~opinions.is_faint
-
-    is_worse_end = concepts.end_signs()[opinions.meanings * is_measure] < 0
-    is_sure |= is_measure & is_worse_end & opinions.is_excessive
-    # With no rating to ask, a plain "so-so" or "small" of an aspect is taken at its word.
-    is_plain = (opinions.roles != Role.FAILURE) & (gaps <= 1) & (is_worse_end | ~is_measure)
-    is_plain &= ~opinions.is_turned
-    is_aspect = is_listed | (is_measure & np.append(reading.things.is_aspect, False)[targets])
-    is_sure |= is_plain & is_aspect & is_complaint & describes & ~leanings.is_rated[rows]
-    # Whoever withholds a star means it when something "won't fold".
-    is_sure |= (opinions.roles == Role.FAILURE) & leanings.is_rated[rows] & ~leanings.is_top[rows]
-    doubted = np.flatnonzero(is_sure & is_complaint & ~agrees)
-    is_sure[doubted] = ~_is_doubtful(words, opinions.where(doubted))
-    return np.asarray(agrees | is_sure, dtype=np.bool_)
-
-
-def _is_doubtful(words: Words, opinions: Opinions) -> Mask:
-    """Whether a fault may be hearsay, another product's, or denied from afar: 一点卡顿都没有."""
-    lefts, rights = with_negators(words, opinions.firsts, opinions.stops)
-    bounds, clauses = words.typed.clauses.bounds, words.clauses[lefts]
-    starts = np.maximum(bounds[clauses], lefts - _DOUBT_REACH)
-    ends = np.minimum(bounds[clauses + 1], rights + _DOUBT_REACH)
-    negators = function_words("negators", "zh") | function_words("trailing_negators")
-    is_eased = words.any_among(concepts.listed("easings"), rights, np.minimum(rights + 3, ends))
-    # 旧手机 names a thing, and judges none.
-    is_prefix = ~words.is_english(rights) & words.tagged(NOUNS, rights) & (rights < ends)
-    return (
-        is_prefix
-        | words.any_among(concepts.listed("doubts") | negators, starts, lefts)
-        | words.any_among(concepts.listed("doubts") | negators, rights, ends)
-        | (is_eased & (opinions.roles != Role.MEASURE))
     )
 
 

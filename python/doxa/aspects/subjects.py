@@ -59,7 +59,7 @@ class Subjects:
         ]
         counts = count_reviews(own, "named")
         counts = counts[(counts >= least) & ~counts.index.isin(concepts.concepts())]
-        return [noun for noun, count in counts.items() if self.can_be_theme(str(noun), count)]
+        return [noun for noun in counts.index if self.can_be_theme(noun, counts[noun])]
 
     def loaded(self, remarks: pd.DataFrame, least: int) -> list[str]:
         """Subjects, such as refunds, that hardly come up unless something went wrong."""
