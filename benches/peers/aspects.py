@@ -109,7 +109,7 @@ def samples(settings: Settings) -> None:
         for kind, top in (("complaint", result.complaints[:5]), ("praise", result.praises[:3])):
             for theme in top["name"]:
                 own = passages["text"][(passages["kind"] == kind) & (passages["theme"] == theme)]
-                quotes = own.sample(min(10, len(own)), random_state=11)
+                quotes = own.sample(min(10, len(own)), random_state=23)
                 print(f"{theme} ({len(own)}):", " | ".join(" ".join(q.split()) for q in quotes))
 
 

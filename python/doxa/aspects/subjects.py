@@ -69,14 +69,16 @@ class Subjects:
         # The lower end of a 95% interval of the odds.
         odds = low / other * np.exp(-1.96 * np.sqrt(1 / low + 1 / other))
         bars = np.where(low.index.isin(concepts.concepts()), _LOADED_ODDS_IF_LISTED, _LOADED_ODDS)
-        n_judged = count_reviews(
-            remarks[remarks["is_complaint"] & (remarks["quality"] != "")], "named"
-        )
+        judged = remarks[remarks["is_complaint"] & (remarks["quality"] != "")]
+        n_judged = count_reviews(judged, "named")
+        n_own = count_reviews(judged[judged["subject"] == judged["named"]], "named")
 
         def is_fault(subject: str) -> bool:
             if subject in concepts.concepts():
                 return subject in concepts.listed_concepts("trouble_concepts")
-            return bool(n_judged.get(subject, 0) >= max(least, _JUDGED * low[subject]))
+            # A scalp is mostly said to itch, and is no fault itself.
+            bar = max(least, _JUDGED * low[subject], n_judged.get(subject, 0) / 2)
+            return bool(n_own.get(subject, 0) >= bar)
 
         return [
             subject
