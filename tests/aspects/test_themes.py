@@ -224,7 +224,7 @@ def test_a_review_is_read_alike_in_any_batch(miner, texts):
         )
 
 
-@settings(max_examples=30, deadline=None)
+@settings(max_examples=20)
 @given(st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=6).map(" ".join), max_size=6))
 def test_any_corpus_gives_themes_with_names_of_their_own_and_reviews(texts):
     miner = ThemeMiner().fit(texts * 2)

@@ -114,6 +114,6 @@ def _features(reading: Reading, vectorizers: list[Vectorizer], keys: list[str]) 
     # The last column is for any aspect at all, since a text with none is mostly "other".
     has_concept[tokens.rows[things.firsts[things.is_aspect]], -1] = True
     blocks = [vectorizer.transform(tokens) for vectorizer in vectorizers]
-    blocks.append(sparse.csr_array(has_concept) * _CONCEPT_WEIGHT)
+    blocks.append(sparse.csr_array(has_concept * _CONCEPT_WEIGHT))
     features: Matrix = sparse.hstack(blocks, format="csr")
     return features
