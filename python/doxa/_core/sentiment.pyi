@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from doxa._base.arrays import Bounds, Floats, Indices, Mask, Ragged
 from doxa._base.run import Run
 
-__all__ = ["Rulebook", "count_pairs"]
+__all__ = ["Rulebook", "count_pairs", "count_repeats"]
 
 _Entry = tuple[float, int, bool, float]
 _Term = tuple[str, int, _Entry | None]
@@ -30,6 +30,7 @@ class Rulebook:
     ) -> tuple[_Hits, Mask]: ...
     def values(self, tokens: Sequence[_Term]) -> list[float]: ...
 
+def count_repeats(rows: Ragged, n_values: int) -> Indices: ...
 def count_pairs(
     rows: Ragged, flipped: Mask, n_words: int, weights: Sequence[int], run: Run
 ) -> tuple[Bounds, Indices, Floats]: ...

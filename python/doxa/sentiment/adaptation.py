@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from doxa._base.arrays import Bounds, Floats, Mask
+from doxa._base.arrays import Bounds, Floats, Mask, Ragged
 from doxa._base.run import Run
+from doxa._core.sentiment import count_repeats
 from doxa.sentiment.evidence import Evidence, Rule
-from doxa.sentiment.ngrams import NgramLearner, NgramWeights, repeats
-from doxa.sentiment.prevalence import Band, neutral_band, positive_share
+from doxa.sentiment.ngrams import NgramLearner, NgramWeights
+from doxa.sentiment.prevalence import Band, Scored, band_from_labels, estimate_share, neutral_band
 from doxa.sentiment.rules import Reading
 from doxa.text.lexicon import Lexicon
 
@@ -23,7 +24,7 @@ _VOTE_DAMPING = 9
 #: What the induced lexicon counts for in a soft label, against the vote.
 _INDUCED_WEIGHT = 0.7
 #: What the vote keeps beside a fully trusted model, which has already learnt most of it.
-_VOTE_WEIGHT = 0.1
+_VOTE_WEIGHT = 0.15
 #: The same for a word too rare in the corpus for the model to have learnt it.
 _UNFAMILIAR_WEIGHT, _FAMILIAR_USES = 0.5, 10
 #: The model is half trusted after this many texts, and the labels after this many labels.
@@ -31,10 +32,14 @@ _HALF_TRUST_TEXTS, _HALF_TRUST_LABELS = 300, 30
 #: The model is fully trusted once its held-out scores correlate this well with its teacher's.
 _GOOD_AGREEMENT = 0.4
 _MOST_HELD_OUT = 10_000
+#: The model's share of the second guess at a text, which falls to nothing at this many n-grams.
+_MOST_SAY, _SHORT = 0.7, 200
 #: Without an opinion word, a text is neutral unless its raw score is at least this large.
 _SILENT_DOUBT = 0.2
+#: The bar rises until at most this share of a corpus is called without an opinion word.
+_MOST_SILENT_CALLS = 0.25
 #: A text is plain if its opinion words add up to this much, and to this share of their sizes.
-_PLAIN_TOTAL, _PLAIN_SHARE = 2, 0.8
+_PLAIN_TOTAL, _PLAIN_SHARE = 3, 0.8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +53,8 @@ class Adaptation:
     #: What is subtracted from every raw score, so that zero divides the classes.
     baseline: float = 0.0
     band: Band = field(default_factory=lambda: Band(0.0, 0.0))
+    #: The size of raw score below which a text without an opinion word is neutral.
+    silence: float = _SILENT_DOUBT
 
     def evidence(self, reading: Reading) -> Evidence:
         """Items that sum to each text's raw score."""
@@ -79,8 +86,10 @@ class Adaptation:
 
     def is_neutral(self, reading: Reading, scores: Floats) -> Mask:
         """Which raw scores are too doubtful to call."""
-        is_idle, is_plain = _settled(reading, scores)
-        return is_idle | (~is_plain & (self.band.low <= scores) & (scores <= self.band.high))
+        is_silent, is_plain = _settled(reading, scores)
+        return (is_silent & (np.abs(scores) < self.silence)) | (
+            ~is_plain & (self.band.low <= scores) & (scores <= self.band.high)
+        )
 
 
 def adapt(
@@ -90,63 +99,73 @@ def adapt(
     votes = reading.evidence.totals(_votes(reading))
     centred = votes - _POLITENESS * (votes != 0)
     learner = NgramLearner(reading, fixed, run)
-    is_labelled = np.abs(labels) > 0
-    is_labelled &= bool((labels > 0).any() and (labels < 0).any())
+    n_polar = np.sum(np.abs(labels) > 0) if (labels > 0).any() and (labels < 0).any() else 0
     # Labels outweigh guesses more, the more of them there are.
-    faith = is_labelled.sum() / (is_labelled.sum() + _HALF_TRUST_LABELS)
+    faith = n_polar / (n_polar + _HALF_TRUST_LABELS)
     guesses = _soft_labels(centred, learner.tally(_signed_salience(induced)))
     targets = np.where(np.isnan(labels) | (faith == 0), guesses * (1 - faith) ** 0.5, labels)
     if learner.presence.nnz == 0 or targets.min() >= 0 or targets.max() <= 0:
         return Adaptation()
 
-    checked = _spread(np.flatnonzero(is_labelled) if faith else np.arange(len(votes)))
-    ngrams, learned, left_out = learner.learn(targets, checked)
-    unit = votes.std() or 1.0
-    trust = len(votes) / (len(votes) + _HALF_TRUST_TEXTS)
-    trust *= np.clip(_correlation(left_out, targets[checked]) / _GOOD_AGREEMENT, 0, 1)
+    checked = _spread(np.flatnonzero(~np.isnan(labels) | (faith == 0)))
+    log_ratios, left_out, trust = _teach(learner, targets, checked, are_guesses=faith == 0)
+    learned, unit = learner.scores(log_ratios), votes.std() or 1.0
     vote_weight = 1 + _VOTE_WEIGHT - trust
     weights = np.array(
         [trust * unit / (learned.std() or 1), vote_weight, _POLITENESS * vote_weight * trust]
     )
     if faith:
-        fitted = _weights_from_labels(left_out, votes[checked], labels[checked] > 0, unit)
+        fitted = _weights_from_labels(left_out, votes[checked], labels[checked], unit)
         weights += faith * (fitted - weights)
+        learned[checked] = left_out
     ngram_weight, vote_weight, baseline = weights.tolist()
 
     familiar = _familiar_terms(reading, fixed)
-    scores = reading.evidence.totals(_weighted_votes(reading, vote_weight, familiar)) - baseline
+    scores = reading.evidence.totals(_weighted_votes(reading, vote_weight, familiar))
+    scores += ngram_weight * learned - baseline
+    is_silent, is_plain = _settled(reading, scores)
+    silence = max(np.quantile(np.abs(scores) * is_silent, 1 - _MOST_SILENT_CALLS), _SILENT_DOUBT)
+    sample = Scored(scores, is_silent & (np.abs(scores) < silence), is_plain).take(checked)
     if faith:
-        scores[checked] += ngram_weight * left_out
-        share = float(np.mean(labels[checked] > 0))
+        low, high = band_from_labels(sample, labels[checked])
     else:
-        scores += ngram_weight * learned
-        # Alone, the votes overstate the minority; with the model, they understate it.
         both = left_out * unit / (left_out.std() or 1) * trust + centred[checked] / 2
-        share = (positive_share(centred) + 2 * positive_share(both)) / 3
-    is_idle, is_plain = _settled(reading, scores)
-    low, high = neutral_band(scores[checked], share, is_idle[checked], is_plain[checked])
+        low, high = neutral_band(sample, estimate_share(centred, both))
     zero = float(np.clip(0, low, high))
-    ngrams = NgramWeights(ngrams.vocabulary, ngrams.weights * ngram_weight)
-    return Adaptation(ngrams, vote_weight, familiar, baseline + zero, Band(low - zero, high - zero))
+    ngrams, band = learner.model(log_ratios * ngram_weight), Band(low - zero, high - zero)
+    return Adaptation(ngrams, vote_weight, familiar, baseline + zero, band, float(silence))
+
+
+def _teach(
+    learner: NgramLearner, targets: Floats, checked: Bounds, are_guesses: bool
+) -> tuple[Floats, Floats, float]:
+    """The n-grams' weights, the held-out scores of some texts, and how far to trust them."""
+    log_ratios, left_out = learner.learn(targets, checked)
+    trust = len(targets) / (len(targets) + _HALF_TRUST_TEXTS)
+    trust *= np.clip(_correlation(left_out, targets[checked]) / _GOOD_AGREEMENT, 0, 1)
+    if are_guesses:
+        log_ratios, left_out = learner.learn(_revised(learner, targets, trust), checked)
+        if learner.presence.nnz > _SHORT * len(targets):
+            log_ratios += learner.smoothed(targets, log_ratios, checked)
+    return log_ratios, left_out, trust
 
 
 def _settled(reading: Reading, scores: Floats) -> tuple[Mask, Mask]:
-    """The texts that are neutral, and those that are not, wherever the band may lie.
+    """The texts that have no opinion word, and those that are not neutral wherever the band lies.
 
-    The first have no opinion word and little else. In the second, clear opinion words agree with
-    each other and with the score: a complaint stays one, however happy the other customers are.
+    In the second, clear opinion words agree with each other and with the score: a complaint stays
+    one, however happy the other customers are.
     """
     opinions = reading.evidence
     total, size = opinions.totals(), opinions.totals(np.abs(opinions.contributions))
-    is_idle = (size == 0) & (np.abs(scores) < _SILENT_DOUBT)
-    return is_idle, total * np.sign(scores) >= np.maximum(_PLAIN_SHARE * size, _PLAIN_TOTAL)
+    return size == 0, total * np.sign(scores) >= np.maximum(_PLAIN_SHARE * size, _PLAIN_TOTAL)
 
 
 def _votes(reading: Reading) -> Floats:
     """Contributions scaled so that a text's sum is like a t-statistic: how surely it leans."""
     opinions = reading.evidence
     keys = 2 * reading.tokens.ids[opinions.stops - 1] + (opinions.contributions > 0)
-    counts = repeats(opinions.bounds, keys)
+    counts = count_repeats(Ragged(opinions.bounds, keys), 2 * len(reading.tokens.terms))
     # A word said four times counts twice, and a text repeated whole leans no further.
     shares = opinions.contributions / np.sqrt(counts)
     spread = np.sqrt(opinions.totals(opinions.contributions**2) + _VOTE_DAMPING)
@@ -171,17 +190,34 @@ def _signed_salience(lexicon: Lexicon) -> dict[str, float]:
 
 
 def _soft_labels(votes: Floats, induced: Floats) -> Floats:
-    """Labels from -1 to 1. Only the votes know where zero is, so the induced scores follow them."""
-    if votes.std() > 0 and induced.std() > 0:
-        induced = induced * votes.std() / induced.std()
-        offset = induced.mean() - _correlation(votes, induced) * votes.mean()
-        votes = votes + _INDUCED_WEIGHT * (induced - offset)
+    """Labels from -1 to 1."""
+    votes = votes + _INDUCED_WEIGHT * _aligned(induced, votes)
     return np.clip(votes / (np.percentile(np.abs(votes), 90) or 1), -1, 1)
 
 
-def _weights_from_labels(learned: Floats, votes: Floats, is_positive: Mask, unit: float) -> Floats:
+def _revised(learner: NgramLearner, guesses: Floats, trust: float) -> Floats:
+    """Second guesses. A short text has few opinion words or none, so the model has a say in it."""
+    lengths = np.diff(learner.presence.indptr)
+    short = np.flatnonzero(lengths < _SHORT)
+    revised = guesses.copy()
+    if len(short) > 1:
+        _, left_out = learner.learn(guesses, short)
+        say = _MOST_SAY * trust * (1 - lengths[short] / _SHORT)
+        revised[short] += say * (_aligned(left_out, guesses[short]) - guesses[short])
+    return revised
+
+
+def _aligned(scores: Floats, guide: Floats) -> Floats:
+    """Scores in the units of a guide, which alone knows where zero is."""
+    scores = scores * guide.std() / (scores.std() or 1)
+    return np.asarray(scores - scores.mean() + _correlation(guide, scores) * guide.mean())
+
+
+def _weights_from_labels(learned: Floats, votes: Floats, labels: Floats, unit: float) -> Floats:
     """The weights of both scores and the baseline that part the classes best, in a vote's units."""
-    scores = np.column_stack([learned, votes])
+    scores, is_positive = np.column_stack([learned, votes])[labels != 0], labels[labels != 0] > 0
+    if len(np.unique(is_positive)) < 2:  # The sample has missed a very rare class.
+        return np.array([0, 1, 0])
     model = LogisticRegression(class_weight="balanced").fit(scores, is_positive)
     weights = np.append(model.coef_[0].clip(0), -model.intercept_)
     return np.asarray(weights * unit / ((scores @ weights[:2]).std() or 1))

@@ -109,10 +109,10 @@ class SentimentAnalyzer(SentimentModel):
         lexicons = []
         # BLAS would otherwise take threads that n_jobs did not grant.
         with running("Learning sentiment", self.n_jobs, self.progress) as run, threadpool_limits(1):
-            quietly, done = Run(run.threads), 0
-            for language, rows, part in by_language(tokens):
-                reading = reader.read(part)
-                lexicons.append(_induce(reading, reader, quietly))
+            whole, quietly, done = reader.read(tokens), Run(run.threads), 0
+            for language, rows in by_language(tokens):
+                reading = whole.take(rows)
+                lexicons.append(_induce(reading, reader.scores, quietly))
                 run.report((done + len(rows) / 2) / len(tokens))
                 self.models_[language] = adapt(reading, lexicons[-1], labels[rows], fixed, quietly)
                 done += len(rows)
@@ -127,11 +127,12 @@ class SentimentAnalyzer(SentimentModel):
     def judge(self, X: Texts) -> Judgement:
         """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""
         check_is_fitted(self)
-        tokens, reader = self._tokenize(X), self._reader()
+        tokens = self._tokenize(X)
+        whole = self._reader().read(tokens)
         raw, is_neutral = np.zeros(len(tokens)), np.ones(len(tokens), dtype=np.bool_)
         parts: list[tuple[Bounds, Evidence]] = []
-        for language, rows, part in by_language(tokens):
-            model, reading = self.models_.get(language, Adaptation()), reader.read(part)
+        for language, rows in by_language(tokens):
+            model, reading = self.models_.get(language, Adaptation()), whole.take(rows)
             parts.append((rows, model.evidence(reading)))
             raw[rows] = parts[-1][1].totals().round(9)
             is_neutral[rows] = model.is_neutral(reading, raw[rows])
@@ -145,12 +146,10 @@ class SentimentAnalyzer(SentimentModel):
         return Reader.of(self.lexicon, self.words, self.negators_)
 
 
-def _induce(reading: Reading, reader: Reader, run: Run) -> Lexicon:
-    rows = sample_rows(reading.tokens, _MOST_GRAPH_TOKENS)
-    if len(rows) < len(reading.tokens):
-        reading = reader.read(reading.tokens.take(rows))
-    words = Words(term_counts(reading.tokens), reader.scores, ENOUGH_USES)
-    if not any(reader.scores.get(term) for term in words.terms):
+def _induce(reading: Reading, seeds: dict[str, float], run: Run) -> Lexicon:
+    reading = reading.take(sample_rows(reading.tokens, _MOST_GRAPH_TOKENS))
+    words = Words(term_counts(reading.tokens), seeds, ENOUGH_USES)
+    if not any(seeds.get(term) for term in words.terms):
         return Lexicon({})
     graphs = Graphs(words, Occurrences(words, reading).count_links(run))
-    return propagate(graphs, _GRAPHS, reader.scores, 0, run.threads)
+    return propagate(graphs, _GRAPHS, seeds, 0, run.threads)

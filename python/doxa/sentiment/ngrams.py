@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from doxa._base.arrays import Bounds, Floats, Matrix, Ragged
 from doxa._base.run import Run
+from doxa._core.sentiment import count_repeats
 from doxa.classify import NaiveBayes
 from doxa.features.units import NEGATED
 from doxa.features.vocabulary import ANY_NUMBER, GAP, Vocabulary
@@ -17,9 +22,10 @@ from doxa.sentiment.rules import Reading
 
 _FEWEST_TEXTS = 3
 #: Pseudo-counts, shared between the classes by size so that rare n-grams lean to neither.
-_SMOOTHING = 3
+_SMOOTHING = 2.5
 #: Log-ratios below this are dropped. That costs no accuracy, and keeps explanations short.
 _FAINT = 0.25
+_DIRECTIONS, _FEWEST_PROJECTED = 40, 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,13 +42,13 @@ class NgramWeights:
         by_token, distinct = np.zeros(len(tokens.ids)), np.ones(len(tokens))
         for length, columns in enumerate(located, 1):
             firsts = np.flatnonzero(columns != GAP)
-            rows, columns = tokens.rows[firsts], columns[firsts]
+            found = Ragged(np.searchsorted(firsts, tokens.bounds), columns[firsts])
             # An n-gram counts once in a text, so its repeats share its weight.
-            shares = 1 / repeats(np.searchsorted(firsts, tokens.bounds), columns)
-            distinct += np.bincount(rows, shares, len(tokens))
-            shares *= self.weights[columns] / length
+            shares = 1 / count_repeats(found, len(self.weights))
+            distinct += _row_sums(found.bounds, shares)
+            shares *= (self.weights / length)[found.values]
             for offset in range(length):
-                by_token[firsts + offset] += shares
+                by_token[offset:][firsts] += shares
         by_token /= np.repeat(np.sqrt(distinct), np.diff(tokens.bounds))
         return by_token
 
@@ -73,42 +79,58 @@ class NgramLearner:
             for word, term in zip(self._words, terms, strict=True)
         ]
         weights = np.array(by_term)[firsts] * (seconds == GAP)
-        return _damped_sums(self.presence, weights[self.presence.indices])
+        return self.scores(weights)
 
-    def learn(self, targets: Floats, held_out: Bounds) -> tuple[NgramWeights, Floats, Floats]:
-        """Learn from signed, weighted labels. Returns the weights and each text's score, then the
-        scores that the ``held_out`` texts would get if each had been left out.
+    def scores(self, weights: Floats) -> Floats:
+        """Each text's sum of weights, over the root of how many are not zero."""
+        sums, counts = (self.presence @ np.column_stack([weights, weights != 0])).T
+        return np.asarray(sums / np.sqrt(counts + 1))
+
+    def learn(self, targets: Floats, held_out: Bounds) -> tuple[Floats, Floats]:
+        """Learn a weight for each n-gram from signed, weighted labels.
+
+        Also returns the scores that the ``held_out`` texts would get if each had been left out.
         """
         presence, is_positive, sizes = self.presence, targets > 0, np.abs(targets)
         masses = np.bincount(is_positive, sizes * np.diff(presence.indptr), 2)
         alpha = _SMOOTHING * (masses + 1) / (masses + 1).sum()
         model = NaiveBayes(alpha=alpha.tolist()).fit(presence, is_positive, sizes)
-        weights = _pruned(model.log_ratio_)
 
         sample = presence[held_out]
         own = np.repeat(targets[held_out], np.diff(sample.indptr))
-        negative, positive = model.feature_count_[:, sample.indices] + alpha[:, None]
-        change = np.log1p(-own.clip(0) / positive) - np.log1p(own.clip(max=0) / negative)
-        left_out = _damped_sums(sample, _pruned(model.log_ratio_[sample.indices] + change))
+        own_counts = (model.feature_count_ + alpha[:, None])[
+            (own > 0).view(np.uint8), sample.indices
+        ]
+        change = np.sign(own) * np.log1p(-np.abs(own) / own_counts)
+        terms = _pruned(model.log_ratio_[sample.indices] + change)
+        sums, counts = (_row_sums(sample.indptr, part) for part in (terms, terms != 0))
+        return _pruned(model.log_ratio_), sums / np.sqrt(counts + 1)
 
+    def smoothed(self, targets: Floats, weights: Floats, rows: Bounds) -> Floats:
+        """Weights that predict the labels of some texts from their main directions alone.
+
+        Naive Bayes counts a theme once for each of its words. A projection counts it once. The
+        result is scaled so that its scores spread as widely as those of ``weights``.
+        """
+        sample = self.presence[rows]
+        frequencies = np.bincount(sample.indices, minlength=len(weights))
+        kept = np.flatnonzero((frequencies >= _FEWEST_PROJECTED) & (weights != 0))
+        smoothed = np.zeros(len(weights))
+        if min(len(kept), len(rows)) > _DIRECTIONS:
+            scales = np.sqrt(np.abs(weights[kept])) * np.log(len(rows) / frequencies[kept])
+            table = normalize(sample[:, kept] @ diags_array(scales)).astype(np.float32)
+            texts, sizes, ngrams = randomized_svd(
+                table, _DIRECTIONS, n_oversamples=0, n_iter=2, random_state=0
+            )
+            smoothed[kept] = targets[rows] @ texts / np.maximum(sizes, 1) @ ngrams * scales
+        spread = self.scores(smoothed).std()
+        return np.asarray(smoothed * self.scores(weights).std() / (spread or 1))
+
+    def model(self, weights: Floats) -> NgramWeights:
+        """The n-grams that have a weight."""
         kept = np.flatnonzero(weights)
         vocabulary = Vocabulary(self._vocabulary.terms, self._vocabulary.ngrams[kept])
-        scores = presence @ weights / np.sqrt(presence @ (weights != 0) + 1)
-        return NgramWeights(vocabulary, weights[kept]), scores, left_out
-
-
-def repeats(bounds: Bounds, keys: Bounds) -> Floats:
-    """For each key of some rows, how often it occurs in its row."""
-    shape = len(bounds) - 1, int(keys.max(initial=0)) + 1
-    # SciPy sorts each row by itself, which is several times quicker than one sort of all.
-    places = csr_array((np.arange(len(keys)), keys.copy(), bounds.copy()), shape=shape)
-    places.sort_indices()
-    starts_run = np.append(np.diff(places.indices, prepend=-1) != 0, True)
-    starts_run[bounds] = True
-    lengths = np.diff(np.flatnonzero(starts_run))
-    counts = np.empty(len(keys))
-    counts[places.data] = np.repeat(lengths, lengths)
-    return counts
+        return NgramWeights(vocabulary, weights[kept])
 
 
 def _units(reading: Reading) -> tuple[Ragged, list[str]]:
@@ -126,8 +148,7 @@ def _pruned(weights: Floats) -> Floats:
     return weights * (np.abs(weights) > _FAINT)
 
 
-def _damped_sums(pattern: Matrix, values: Floats) -> Floats:
-    """Each row's sum of values, over the root of how many are not zero."""
-    rows = np.repeat(np.arange(pattern.shape[0]), np.diff(pattern.indptr))
-    sums, counts = (np.bincount(rows, part, pattern.shape[0]) for part in (values, values != 0))
-    return np.asarray(sums / np.sqrt(counts + 1))
+def _row_sums(bounds: NDArray[np.integer[Any]], values: NDArray[Any]) -> Floats:
+    sums, filled = np.zeros(len(bounds) - 1), np.flatnonzero(np.diff(bounds))
+    sums[filled] = np.add.reduceat(values, bounds[filled], dtype=np.float64)
+    return sums

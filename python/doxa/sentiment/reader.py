@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import filterfalse
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
 from doxa._core import sentiment
 from doxa.sentiment.cues import builtin_cues, builtin_grammar, negator
 from doxa.sentiment.rules import Hits, Reading, Settings
-from doxa.sentiment.trees import scopes_from_trees
+from doxa.sentiment.trees import TreeScopes, scopes_from_trees
 from doxa.sentiment.variants import Entry, Variants
 from doxa.text import patterns
 from doxa.text.ko.morphemes import is_available
@@ -48,6 +50,8 @@ class Reader:
         entries = list(self._variants.entries.items())
         self._rulebook = sentiment.Rulebook(entries, builtin_grammar(), settings)
         self._remembered: dict[str, _Term] = {}
+        # An analysis fits, judges and mines the same tokens, so they are read only once.
+        self._readings: WeakKeyDictionary[Tokens, tuple[Hits, Mask]] = WeakKeyDictionary()
 
     @staticmethod
     def of(
@@ -63,15 +67,12 @@ class Reader:
 
     def read(self, tokens: Tokens, parses: Sequence[Parse] = ()) -> Reading:
         """Apply the rules, with scopes from the trees if the texts have them."""
-        terms = self._describe(tokens.terms, tokens.kinds)
-        # Chinese writers use a space as a comma, which only the tokens' offsets show.
-        has_han = (tokens.scripts == Script.HAN).any()
-        breaks = tokens.clauses.bounds if has_han else tokens.bounds
-        hits, negated = self._rulebook.read(tokens.documents, terms, breaks, None)
+        if tokens not in self._readings:
+            self._readings[tokens] = self._apply(tokens, None)
+        hits, negated = self._readings[tokens]
         if parses:
-            trees = scopes_from_trees(tokens, Hits(*hits), parses)
-            hits, negated = self._rulebook.read(tokens.documents, terms, breaks, trees)
-        return Reading(tokens, Hits(*hits), negated)
+            hits, negated = self._apply(tokens, scopes_from_trees(tokens, hits, parses))
+        return Reading(tokens, hits, negated)
 
     def read_brief(self, text: object) -> list[float] | None:
         """The non-zero contributions of a short text that needs no segmenter, or else None.
@@ -90,6 +91,14 @@ class Reader:
             terms = list(map(normalize, new))
             known.update(zip(new, self._describe(terms, kinds_of(terms)), strict=True))
         return self._rulebook.values([term for word in words if (term := known[word])[0]])
+
+    def _apply(self, tokens: Tokens, trees: TreeScopes | None) -> tuple[Hits, Mask]:
+        terms = self._describe(tokens.terms, tokens.kinds)
+        # Chinese writers use a space as a comma, which only the tokens' offsets show.
+        has_han = (tokens.scripts == Script.HAN).any()
+        breaks = tokens.clauses.bounds if has_han else tokens.bounds
+        hits, negated = self._rulebook.read(tokens.documents, terms, breaks, trees)
+        return Hits(*hits), negated
 
     def _describe(self, terms: list[str], kinds: NDArray[np.uint8]) -> list[_Term]:
         variants = map(self._variants.among(terms).get, terms)

@@ -64,5 +64,19 @@ class Reading:
         opinions = np.flatnonzero(hits.priors)
         self.evidence = Evidence(tokens, *(column[opinions] for column in hits[:5]))
 
+    def take(self, rows: Bounds) -> Reading:
+        """The reading of some of the texts, whose rows must be in order."""
+        tokens = self.tokens
+        if len(rows) == len(tokens):
+            return self
+        part, is_chosen = tokens.take(rows), np.zeros(len(tokens), dtype=np.bool_)
+        is_chosen[rows] = True
+        is_kept = np.repeat(is_chosen, np.diff(tokens.bounds))
+        hits = self.hits.where(is_kept[self.hits.firsts])
+        places = np.searchsorted(tokens.bounds[rows], hits.firsts, "right") - 1
+        shifts = (tokens.bounds[rows] - part.bounds[:-1])[places]
+        hits = hits._replace(firsts=hits.firsts - shifts, stops=hits.stops - shifts)
+        return Reading(part, hits, self.negated[is_kept])
+
     def cues(self, role: Role) -> Hits:
         return self.hits.where(self.hits.roles == role)

@@ -12,6 +12,9 @@ from doxa.sentiment.rules import Hits
 from doxa.text.parses import ROOT, Parse
 from doxa.text.tokens import Tokens
 
+#: For each token, the rules that govern it and, for an adjective, the position of its noun.
+TreeScopes = tuple[NDArray[np.uint16], Indices]
+
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 _OTHER_CLAUSES = ("advcl", "parataxis", "relcl", "acl", "appos", "dep")
 #: A cue in one of these relations acts through its head. Any other leads its own phrase.
@@ -25,10 +28,8 @@ _RULES = {
 }
 
 
-def scopes_from_trees(
-    tokens: Tokens, hits: Hits, parses: Sequence[Parse]
-) -> tuple[NDArray[np.uint16], Indices]:
-    """For each token, the rules that govern it and, for an adjective, the position of its noun.
+def scopes_from_trees(tokens: Tokens, hits: Hits, parses: Sequence[Parse]) -> TreeScopes:
+    """What the trees say about each token.
 
     A negator governs its head and what depends on it, less the subject and any other clause. Other
     cues govern the phrase that they introduce. Trailing cues, as in Korean, are left to word order.

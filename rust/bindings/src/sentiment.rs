@@ -152,6 +152,17 @@ pub mod sentiment {
     }
 
     #[pyfunction]
+    fn count_repeats<'py>(
+        py: Python<'py>,
+        rows: RaggedInput<'py>,
+        n_values: usize,
+    ) -> PyResult<Output<'py, i32>> {
+        let rows = rows.view()?;
+        let repeats = py.detach(|| cooccurrence::count_repeats(rows, n_values));
+        Ok(indices_array(py, repeats.map_err(refusal)?))
+    }
+
+    #[pyfunction]
     fn count_pairs<'py>(
         py: Python<'py>,
         rows: RaggedInput<'py>,

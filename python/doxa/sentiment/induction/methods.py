@@ -87,10 +87,10 @@ def induce_lexicon(
         seeds = given
         if method == "pmi" and not given:
             seeds = check_seeds(listed("seeds_positive"), listed("seeds_negative"))
-        reader, lexicons = Reader.of(seeds, None, []), []
-        parts = {name: part for name, _, part in by_language(tokens)}
+        reading, lexicons = Reader.of(seeds, None, []).read(tokens), []
+        rows = dict(by_language(tokens))
         for name, words in seeded_words(count_terms(tokens), seeds, bool(given)).items():
-            uses = Occurrences(words, reader.read(parts[name]))
+            uses = Occurrences(words, reading.take(rows[name]))
             present = {term: score for term, score in seeds.items() if term in words.index}
             lexicons.append(
                 _by_pmi(uses, present)

@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from doxa._base.arrays import Floats, Mask, Matrix
 from doxa.sentiment.induction.graphs import Graphs
 from doxa.sentiment.induction.pulls import strongest_pulls
+from doxa.sentiment.induction.spelling import stem
 from doxa.sentiment.rank import polarity_rank
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 
@@ -21,6 +22,8 @@ _MOST_PROMOTED, _SHARE_PROMOTED = 400, 0.07
 _PROMOTED_WEIGHT = 3
 #: With fewer words than this, their median says little about where neutral lies.
 _MANY_WORDS = 200
+#: Among this many of the most salient words, a stem's later words keep this share of salience.
+_MOST_SHOWN, _RELATIVE = 500, 0.3
 
 
 def propagate(
@@ -49,6 +52,7 @@ def propagate(
     scale = np.percentile(np.abs(lean[reached]), 98) or 1
     scores = np.where(given != 0, given, MAX_SCORE * np.tanh(lean / scale * trust**0.25))
     salience = np.maximum(lean * np.sign(scores), 0) / scale * trust * likeness**2
+    _demote_relatives(salience, words.terms)
     totals = abs(graph).sum(axis=1)
     flows /= np.where(totals > 0, totals, 1)
     neighbours = strongest_pulls(graph, flows, np.sign(scores), words.terms)
@@ -92,6 +96,15 @@ def _extremes(values: Floats) -> Floats:
     extremes = values.copy()
     extremes[np.argsort(values, kind="stable")[count : len(values) - count]] = 0
     return extremes
+
+
+def _demote_relatives(salience: Floats, terms: list[str]) -> None:
+    """A list that shows "disappointed" has no need of "disappointing"."""
+    seen = set()
+    for node in np.argsort(-salience, kind="stable")[:_MOST_SHOWN].tolist():
+        if (family := stem(terms[node])) in seen:
+            salience[node] *= _RELATIVE
+        seen.add(family)
 
 
 def _likeness_to_seeds(slots: Matrix, is_seed: Mask, trust: Floats) -> Floats:

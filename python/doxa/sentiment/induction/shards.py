@@ -33,7 +33,7 @@ Counts = TypeVar("Counts", Counter[str], Links)
 
 def count_terms(tokens: Tokens) -> dict[str, Counter[str]]:
     """For each language, how often each term is used."""
-    return {language: term_counts(part) for language, _, part in by_language(tokens)}
+    return {language: term_counts(tokens.take(rows)) for language, rows in by_language(tokens)}
 
 
 def add_counts(shards: Iterable[Mapping[str, Counts]]) -> dict[str, Counts]:
@@ -63,10 +63,10 @@ class Plan:
         return cls(seeded_words(counts, given or builtin_scores(), bool(given)), given)
 
     def count_links(self, tokens: Tokens, run: Run) -> dict[str, Links]:
-        reader = Reader.of(self.given or None, None, [])
+        reading = Reader.of(self.given or None, None, []).read(tokens)
         return {
-            language: Occurrences(self.words[language], reader.read(part)).count_links(run)
-            for language, _, part in by_language(tokens)
+            language: Occurrences(self.words[language], reading.take(rows)).count_links(run)
+            for language, rows in by_language(tokens)
             if language in self.words
         }
 

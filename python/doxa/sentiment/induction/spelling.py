@@ -37,8 +37,12 @@ def word_parts(term: str, vocabulary: Container[str]) -> dict[str, int]:
         return parts
     base = opposite(term, vocabulary)
     word = base or term
-    stem = _stemmer().stemWord(word) if word.isascii() else word.removesuffix("다")[:2]
-    return {stem: -1 if base else 1}
+    return {stem(word) if word.isascii() else word.removesuffix("다")[:2]: -1 if base else 1}
+
+
+def stem(word: str) -> str:
+    """The stem of an English word."""
+    return str(_stemmer().stemWord(word))
 
 
 @cache

@@ -73,12 +73,11 @@ def places_in(listing: list[str], tokens: Tokens) -> Indices:
     return places[:-1]
 
 
-def by_language(tokens: Tokens) -> Iterator[tuple[str, Bounds, Tokens]]:
-    """Each language with its rows and their tokens, the commonest language first."""
+def by_language(tokens: Tokens) -> Iterator[tuple[str, Bounds]]:
+    """Each language with its rows, the commonest language first."""
     languages, counts = np.unique(tokens.languages, return_counts=True)
     for language in languages[np.argsort(-counts, kind="stable")].tolist():
-        rows = np.flatnonzero(tokens.languages == language)
-        yield language, rows, tokens if len(rows) == len(tokens) else tokens.take(rows)
+        yield language, np.flatnonzero(tokens.languages == language)
 
 
 def sample_rows(tokens: Tokens, most_tokens: int) -> Bounds:
