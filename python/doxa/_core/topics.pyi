@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Self, TypeAlias, final
 
 import numpy as np
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from doxa._base.arrays import Bounds, Csr, Indices, Ragged
 from doxa._base.run import Run
 
-__all__ = ["Chain", "count_windows", "expect", "fold_in"]
+__all__ = ["Chain", "count_windows", "expect", "fold_in", "number_words"]
 
 _Counts: TypeAlias = tuple[Bounds, Indices, Indices]
 _Weights: TypeAlias = NDArray[np.float32]
@@ -34,6 +34,7 @@ def fold_in(
 def expect(
     counts: Csr, rows: _Weights, columns: _Weights, n_topics: int, run: Run
 ) -> tuple[_Weights, float]: ...
+def number_words(rows: list[list[Hashable]], numbers: dict[Hashable, int]) -> Indices: ...
 def count_windows(
     documents: Ragged, topics: Ragged, n_words: int, window: int, forgetful: bool, run: Run
 ) -> NDArray[np.uint64]: ...

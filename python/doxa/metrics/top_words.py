@@ -5,7 +5,7 @@ UMass is from Mimno et al. 2011, NPMI from Bouma 2009, and C_V from Röder et al
 
 import warnings
 from collections.abc import Hashable, Iterable
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -106,15 +106,15 @@ def topic_coherences(
 
 def _word_lists(name: str, rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
     rows = list(rows)
+    if set(map(type, rows)) == {list}:
+        return rows
     if any(type(row) is str or not hasattr(row, "__iter__") for row in rows):
         raise InputError(f"{name} must be lists of words, such as doxa.Tokenizer makes of texts")
-    return [row if type(row) is list else list(row) for row in rows]
+    return list(map(list, rows))
 
 
 def _from_lists(rows: list[list[Any]], ids: dict[Hashable, int]) -> Ragged:
-    bounds = bounds_of([len(row) for row in rows])
-    numbered = map(ids.get, chain.from_iterable(rows), repeat(-1))
-    return Ragged(bounds, np.fromiter(numbered, np.int32, bounds[-1]))
+    return Ragged(bounds_of(list(map(len, rows))), _core.topics.number_words(rows, ids))
 
 
 def _from_matrix(matrix: MatrixLike, ids: dict[Any, int]) -> Ragged:

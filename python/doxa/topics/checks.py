@@ -112,6 +112,6 @@ def _first_line(error: ValueError) -> str:
     message = str(error)
     if message.startswith(("Input X contains", "Complex")):
         return message.partition("\n")[0]
-    if message.startswith(("could not convert", "dtype='numeric'")):
+    if message.startswith(("could not convert", "dtype='numeric'")) or "array=['" in message:
         return "topic models take a matrix of word counts: pass the texts through doxa.Vectorizer"
     return message

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from doxa._base.arrays import Csr, Matrix
-from doxa.topics.base import TopicModel
+from doxa.metrics import coherence
+from doxa.topics.mixture import MixtureModel
 
 _CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 70, 100)
 _SAMPLE_TOKENS = 300_000
@@ -15,7 +17,7 @@ _TOP_WORDS = 10
 
 
 def choose_n_topics(
-    counts: Csr, at_least: int, fit: Callable[[int, Matrix], TopicModel], seed: int
+    counts: Csr, at_least: int, fit: Callable[[int, Matrix], MixtureModel], seed: int
 ) -> dict[int, float]:
     """The quality of the topics for each number that was tried."""
     sample = _sample(counts.to_scipy(), seed)
@@ -36,8 +38,11 @@ def _sample(matrix: Matrix, seed: int) -> Matrix:
     return matrix[np.sort(rows[:size])]
 
 
-def _quality(model: TopicModel, sample: Matrix) -> float:
+def _quality(model: MixtureModel, sample: Matrix) -> float:
     """Coherence falls when topics merge, and the share of distinct top words when they split."""
-    top = np.concatenate(model.top_columns(_TOP_WORDS))
-    coherence = float(model.coherence(sample, "npmi", _TOP_WORDS).mean())
-    return coherence - abs(coherence) * (1 - len(np.unique(top)) / len(top))
+    # In a small vocabulary, a topic's list runs on into words that it has no token of.
+    is_held = csr_array(model.word_counts_ > 0.5)
+    tops = enumerate(model.top_columns(_TOP_WORDS))
+    topics = [top[is_held[top, np.full_like(top, topic)]] for topic, top in tops]
+    score, words = coherence(topics, sample, n_jobs=model.n_jobs), np.concatenate(topics)
+    return score - abs(score) * (1 - len(np.unique(words)) / max(len(words), 1))

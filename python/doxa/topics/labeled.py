@@ -22,6 +22,8 @@ from doxa.topics.mixture import MixtureModel, smoothed
 Label = str | int
 
 BACKGROUND = "(background)"
+# A small prior would give the background all of a few documents, not some of every one.
+_BACKGROUND_ALPHA = 5.0
 
 
 class LabeledLDA(MixtureModel):
@@ -98,6 +100,7 @@ class LabeledLDA(MixtureModel):
         n_topics = len(classes) + bool(self.background)
         checks.check_memory(n_topics, counts, 8)
         alpha = checks.check_alpha(self.alpha, n_topics)
+        alpha[len(classes) :] = _BACKGROUND_ALPHA
         plan = Plan(n_topics, seed=check_seed(self.random_state), labels=labels)
         with running("Finding topics", self.n_jobs, self.progress) as run:
             sampler = Sampler(counts, plan, alpha, eta, run)

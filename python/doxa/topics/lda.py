@@ -185,9 +185,7 @@ class LDA(MixtureModel):
         if self.__sklearn_is_fitted__():
             words, rounds = smoothed(self.word_counts_, 0), self.n_iter_
         else:
-            # Nearly equal topics, which the data then pull apart.
-            noise = np.random.default_rng(seed).gamma(100, 0.01, (counts.n_columns, len(alpha)))
-            words, rounds = noise + pseudo_counts, 0
+            words, rounds = variational.starting_words(counts, len(alpha), pseudo_counts, seed), 0
         n_iter, tol = self._stopping()
         last, self.alpha_, self.eta_, history = variational.train(
             counts,

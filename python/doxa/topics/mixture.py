@@ -52,7 +52,7 @@ class MixtureModel(TopicModel):
     @property
     def labels_(self) -> Indices:
         """Each training document's main topic, or -1 if it has no words."""
-        return _main_topics(self.document_topics_, self._sizes()[0])
+        return main_topics(self.document_topics_, self._sizes()[0])
 
     @property
     def n_topics_(self) -> int:
@@ -74,7 +74,7 @@ class MixtureModel(TopicModel):
     def main_topics(self, X: MatrixLike) -> Indices:
         """Each new document's main topic, or -1 if it has no words."""
         expected = self._infer(X)
-        return _main_topics(smoothed(expected, self.alpha_), expected.sum(axis=1))
+        return main_topics(smoothed(expected, self.alpha_), expected.sum(axis=1))
 
     def perplexity(self, X: MatrixLike) -> float:
         """Perplexity on held-out counts, by document completion. Lower is better."""
@@ -137,5 +137,6 @@ def _sums(counts: TopicCounts, axis: int) -> Floats:
     return np.asarray(counts.sum(axis=axis, dtype=np.float64))
 
 
-def _main_topics(masses: Floats, lengths: NDArray[Any]) -> Indices:
+def main_topics(masses: Floats, lengths: NDArray[Any]) -> Indices:
+    """Each row's largest topic, or -1 for a document with no words."""
     return np.where(lengths > 0, masses.argmax(axis=1), -1).astype(np.int32)

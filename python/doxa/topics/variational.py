@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
+from sklearn.cluster import kmeans_plusplus
+from sklearn.preprocessing import normalize
 
 from doxa._base.arrays import Csr, Floats, to_csr
 from doxa._base.run import Run
@@ -13,6 +15,7 @@ from doxa.topics.checks import MAX_PRIOR, MIN_PRIOR
 
 _E_STEP = Settling(variational=True, tolerance=2e-3, max_rounds=100)
 _NEWTON_STEPS = 20
+_STARTING_DOCUMENTS = 2000
 
 
 class Round(NamedTuple):
@@ -32,6 +35,22 @@ class Fit(NamedTuple):
     alpha: Floats
     eta: float
     history: Floats
+
+
+def starting_words(counts: Csr, n_topics: int, seeds: NDArray[Any] | float, seed: int) -> Floats:
+    """Nearly equal topics, each tilted by its seed words, or else by one document.
+
+    The documents are unlike each other. From noise alone, EM often merges two topics for good.
+    """
+    random = np.random.default_rng(seed)
+    words = random.gamma(100, 0.01, (counts.n_columns, n_topics)) + seeds
+    if not np.any(seeds):
+        rows = random.permutation(np.flatnonzero(_row_sums(counts)))
+        sample = counts.to_scipy()[rows[: max(_STARTING_DOCUMENTS, n_topics)]]
+        points, n_tilted = normalize(sample.sqrt()), min(n_topics, sample.shape[0])
+        _, picked = kmeans_plusplus(points, n_tilted, random_state=seed, n_local_trials=8)
+        words[:, :n_tilted] += sample[picked].toarray().T
+    return words
 
 
 def train(

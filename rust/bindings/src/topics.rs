@@ -6,6 +6,7 @@ pub mod topics {
     use doxa_topics::{Error, mixture, windows};
     use numpy::{PyArray1, PyReadwriteArray1};
     use pyo3::prelude::*;
+    use pyo3::types::{PyDict, PyList};
 
     use crate::arrays::{CsrInput, Input, Output, RaggedInput, bounds_array, indices_array};
     use crate::run::{Run, refusal};
@@ -158,6 +159,22 @@ pub mod topics {
         let expect = |control: &_| mixture::expect(counts, rows, columns, n_topics, control);
         let (expected, log_likelihood) = run.kernel(py, expect)?;
         Ok((PyArray1::from_vec(py, expected), log_likelihood))
+    }
+
+    /// Each word's number, or -1, end to end. In Python this took longer than the whole count.
+    #[pyfunction]
+    fn number_words<'py>(
+        rows: Vec<Bound<'py, PyList>>,
+        numbers: Bound<'py, PyDict>,
+    ) -> PyResult<Output<'py, i32>> {
+        let mut found = Vec::with_capacity(rows.iter().map(|row| row.len()).sum());
+        for row in rows {
+            numbers.py().check_signals()?;
+            for word in row {
+                found.push(numbers.get_item(word)?.map_or(Ok(-1), |n| n.extract())?);
+            }
+        }
+        Ok(PyArray1::from_vec(numbers.py(), found))
     }
 
     #[pyfunction]
