@@ -52,7 +52,7 @@ def _recipe(method: str, characters: bool) -> Any:
         "nbsvm": (boolean(**BIGRAMS), OneVsRestClassifier(_ScikitNBSVM())),
         "nb": (CountVectorizer(min_df=2), MultinomialNB()),
         "svm": (tfidf(**BIGRAMS), _svm()),
-        "maxent": (tfidf(**BIGRAMS), LogisticRegression(C=20, solver="newton-cg", tol=1e-5)),
+        "maxent": (tfidf(**BIGRAMS), LogisticRegression(C=20, solver="newton-cg")),
     }[method]
     if characters:
         vectorizer = make_union(vectorizer, boolean(analyzer="char", ngram_range=(5, 5), min_df=2))

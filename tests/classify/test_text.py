@@ -124,7 +124,7 @@ def test_negation_survives_the_stop_lists(method, pair):
 )
 def test_words_in_every_form_tell_the_last_text_from_the_others(texts, query):
     model = TextClassifier(characters=False).fit(texts, range(len(texts)))
-    assert model.predict([query]).tolist() == [len(texts) - 1]
+    assert model.predict([query]).tolist() == [model.explain(query).label] == [len(texts) - 1]
 
 
 @pytest.mark.parametrize(

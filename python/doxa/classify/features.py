@@ -83,7 +83,8 @@ def weigh_words(
     totals = np.zeros(len(word_starts))
     for first, stop, share in zip(firsts.tolist(), stops.tolist(), shares.tolist(), strict=True):
         totals[first:stop] += share / (stop - first)
-    words = [text[start:end] for start, end in zip(word_starts, word_ends, strict=True)]
+    # As objects, since pandas' own strings cannot hold half an emoji.
+    words = pd.Series([text[a:b] for a, b in zip(word_starts, word_ends, strict=True)], dtype="O")
     frame = pd.DataFrame({"word": words, "start": word_starts, "end": word_ends, "weight": totals})
     return frame[totals != 0].reset_index(drop=True)
 

@@ -16,6 +16,10 @@ from doxa.classify.neighbours import CosineNeighbours
 #: One of the classifiers that ``make_model`` returns.
 Model = Any
 
+# A vectorizer's columns times the classes. It bounds the size of a model with many classes.
+_MOST_WEIGHTS = 10_000_000
+# In a larger corpus, terms of a single text are most of the columns and add nothing to accuracy.
+_MOST_TEXTS_FOR_RARE_TERMS = 10_000
 # A large corpus needs only a rough SVM, of about eight passes. A tiny one needs an exact one.
 _ROUGHEST, _TOLERANCE_PER_TEXT = 0.3, 2e-4
 _TERMS_AT_UNIT_C = 300
@@ -30,7 +34,6 @@ _NBSVM: dict[str, Any] = {
 _BIGRAMS = {"ngram_range": (1, 2), "punctuation": True}
 _TFIDF = {"weighting": "tfidf", "sublinear_tf": True}
 
-#: The options of each method's ``Vectorizer``.
 FEATURES: dict[str, dict[str, Any]] = {
     "nbsvm": _BIGRAMS | {"weighting": "boolean"},
     "nb": {"weighting": "count", "punctuation": True},
@@ -39,6 +42,16 @@ FEATURES: dict[str, dict[str, Any]] = {
     "maxent": _BIGRAMS | _TFIDF,
     "knn": _TFIDF | {"stop_words": "auto"},
 }
+
+
+def default_features(method: str, codes: Positions) -> dict[str, Any]:
+    """The options of a method's ``Vectorizer``, for texts of these classes."""
+    # Newton's method passes over all its weights a hundred times, so it can afford fewer.
+    weights = _MOST_WEIGHTS // (5 if method == "maxent" else 1)
+    return FEATURES[method] | {
+        "max_features": max(1, weights // (int(codes.max()) + 1)),
+        "min_df": 1 if len(codes) <= _MOST_TEXTS_FOR_RARE_TERMS else 2,
+    }
 
 
 def default_c(method: str, X: Matrix) -> float:
@@ -62,7 +75,7 @@ def make_model(
         case "maxent":
             # For two classes scikit-learn keeps one vector, the difference of the model's two.
             variance = C * (2 if codes.max() == 1 else 1)
-            return LogisticRegression(C=variance, solver="newton-cg", tol=1e-5)
+            return LogisticRegression(C=variance, solver="newton-cg")
         case "knn":
             return CosineNeighbours(n_neighbors)
     return NaiveBayes(alpha=alpha)

@@ -17,14 +17,16 @@ from doxa._base.run import running
 from doxa.classify.calibration import Calibration, Threshold, review_threshold
 from doxa.classify.features import fit_features, side_by_side, weigh_words
 from doxa.classify.labels import Labels, balance, check_labels, find_classes
-from doxa.classify.methods import FEATURES, class_scores, default_c, make_model, term_scores
+from doxa.classify.methods import (
+    FEATURES,
+    class_scores,
+    default_c,
+    default_features,
+    make_model,
+    term_scores,
+)
 from doxa.classify.training import HeldOut, Trainer
 from doxa.features.vectorizer import Documents
-
-# A vectorizer's columns times the classes. It bounds the size of a model with many classes.
-_MOST_WEIGHTS = 10_000_000
-# In a larger corpus, terms of a single text are most of the columns and add nothing to accuracy.
-_MOST_TEXTS_FOR_RARE_TERMS = 10_000
 
 
 class Explanation(NamedTuple):
@@ -124,9 +126,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         codes, rng = np.searchsorted(classes, labels), np.random.default_rng(seed)
 
         options: dict[str, Any] = {"n_jobs": self.n_jobs, "progress": self.progress}
-        options["max_features"] = max(1, _MOST_WEIGHTS // len(classes))
-        options["min_df"] = 1 if len(labels) <= _MOST_TEXTS_FOR_RARE_TERMS else 2
-        options |= FEATURES[self.method] | dict(self.features or {})
+        options |= default_features(self.method, codes) | dict(self.features or {})
         vectorizers, matrix = fit_features(_reusable(X), options, self.characters)
         if matrix.shape[0] != len(labels):
             raise InputError(f"{matrix.shape[0]} texts need one label each, got {len(labels)}")
