@@ -16,7 +16,7 @@ import tomotopy
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, normalized_mutual_info_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import doxa
@@ -127,8 +127,10 @@ class _Judge:
         coherence = np.mean([self._npmi(words) for words in outcome.topic_words])
         sums = [self.vectors[outcome.clusters == cluster].sum(axis=0) for cluster in range(GROUPS)]
         cohesion = sum(map(np.linalg.norm, sums)) / len(outcome.clusters)
+        agreement = normalized_mutual_info_score(self.is_positive, outcome.clusters)
         return (
-            f"sentiment {accuracy:.1%}; topic NPMI {coherence:.3f}; cluster cosine {cohesion:.4f}"
+            f"sentiment {accuracy:.1%}; topic NPMI {coherence:.3f}; "
+            f"cluster cosine {cohesion:.4f}, NMI {agreement:.3f}"
         )
 
     def _npmi(self, words: list[str]) -> float:

@@ -89,6 +89,10 @@ def test_a_saved_analysis_reads_later_reviews_as_it_read_the_first(result, frame
     pd.testing.assert_frame_equal(later.rows, result.rows.tail(60).reset_index(drop=True))
     assert set(later.themes["name"]) == set(result.themes["name"])
     assert later.topics["name"].equals(result.topics["name"])
+    assert (
+        later.mentions["score"].tolist()
+        == result.mentions["score"].tail(len(later.mentions)).tolist()
+    )
     assert later.rows.equals(doxa.analyze(frame.tail(60), model=result.model).rows)
 
 

@@ -25,8 +25,7 @@ OPEN_ALL = """buttons => buttons.map((button, at) => {
 
 @pytest.fixture(scope="module")
 def result():
-    sample = pd.read_csv(SAMPLE)
-    return doxa.analyze(sample[~sample["review"].str.contains("[가-힣]")])
+    return doxa.analyze(SAMPLE)
 
 
 def opened(page, selector):
@@ -121,6 +120,16 @@ def test_long_group_names_are_shortened_and_stay_apart(visit):
     labels = page.locator("#groups tbody th bdi")
     assert sorted(labels.all_text_contents()) == [f"Apple iPhone 11… {c} 双卡双待" for c in "白黑"]
     assert {label.get_attribute("title") for label in labels.all()} == set(names)
+
+
+def test_a_pinned_theme_is_listed_first_but_not_called_the_biggest(visit, tmp_path):
+    edits = tmp_path / "themes.toml"
+    edits.write_text('[[complaint]]\nname = "Fires"\nwords = ["inferno"]\npin = true\n')
+    page = visit(doxa.analyze(SAMPLE, themes=edits))
+    assert page.locator("#themes tbody :is(th, td)").all_text_contents()[:2] == ["Firespinned", "0"]
+    assert page.locator("#groups .centred").first.text_content() == "Fires"
+    assert page.locator("#trends h4").nth(1).text_content() == "Fires"
+    assert "Fires" not in "".join(page.locator("#overview, #top").all_text_contents())
 
 
 def test_search_finds_and_marks_the_words(visit, result):

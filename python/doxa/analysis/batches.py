@@ -18,7 +18,7 @@ from doxa.text.tokens import Tokens
 Rows = NDArray[np.intp]
 
 #: The models learn from at most so many reviews and bytes. More changes little but the wait.
-LEARNED_ROWS, LEARNED_BYTES = 100_000, 40_000_000
+LEARNED_ROWS, LEARNED_BYTES = 100_000, 25_000_000
 BATCH_ROWS, BATCH_BYTES = 100_000, 20_000_000
 
 
@@ -62,7 +62,7 @@ class BatchReader:
     @property
     def share_read(self) -> float:
         """How far through the corpus the batches have got."""
-        return 1 - self._is_unread.sum().item() / max(len(self._corpus), 1)
+        return 1 - int(self._is_unread.sum()) / max(len(self._corpus), 1)
 
     def statuses(self) -> NDArray[np.str_]:
         """Each row's status, once all have been read. The first that applies is taken."""

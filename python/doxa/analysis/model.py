@@ -1,5 +1,6 @@
 """All that an analysis learns, which can be saved and applied to other reviews."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -82,13 +83,15 @@ class AnalysisModel:
         parts = load_parts("analysis", path)
         try:
             parts["subjects"] = parts["subjects"] and Subjects(**parts["subjects"])
+            parts["aspects"] = _judging_by(parts["sentiment"], parts["aspects"])
             return cls(**parts)
-        except (KeyError, TypeError) as error:
+        except (AttributeError, KeyError, TypeError) as error:
             raise InputError(f"{path} is damaged: it is not a whole analysis") from error
 
     def save(self, path: PathLike) -> None:
         """Write the models as one file of data."""
         parts = vars(self) | {"subjects": self.subjects and vars(self.subjects)}
+        parts["aspects"] = _judging_by(None, self.aspects)
         save_parts("analysis", parts, path)
 
     def label(self, batch: Batch, n_jobs: int | None) -> Labels:
@@ -115,6 +118,13 @@ class AnalysisModel:
         )
         rows = batch.rows.astype(np.int32)
         return Labels(*(_narrowed(table.assign(row=rows[table["row"]])) for table in labels))
+
+
+def _judging_by(sentiment: SentimentAnalyzer | None, aspects: AspectMiner) -> AspectMiner:
+    """The miner shares the analysis's sentiment model, which a file should hold only once."""
+    aspects = copy(aspects)
+    aspects.sentiment = aspects.sentiment_ = sentiment
+    return aspects
 
 
 def _narrowed(table: pd.DataFrame) -> pd.DataFrame:

@@ -36,6 +36,7 @@ def summarize_themes(
     return table.assign(
         quote=_quotes(mentions, texts).reindex(table.index, fill_value=""),
         phrases=pd.Series([theme.phrases for theme in themes], dtype=object),
+        pinned=[theme.pinned for theme in themes],
         rows=_lists(rows),
     )
 

@@ -40,7 +40,7 @@ class Contents:
     reviews: pd.DataFrame
     #: row, start, end, weight
     evidence: pd.DataFrame
-    #: kind, name, count, share, quote
+    #: kind, name, pinned, count, share, quote
     themes: pd.DataFrame
     #: row, start, end, kind, theme, typicality
     theme_mentions: pd.DataFrame

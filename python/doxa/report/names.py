@@ -19,7 +19,7 @@ def shorten(names: Sequence[str]) -> list[str]:
     alike = defaultdict(list)
     for name in names:
         alike[_cut(name, _WIDTH)].append(name)
-    short = {}
+    short: dict[str, str] = {}
     for head, family in alike.items():
         short |= zip(family, [head] if len(family) == 1 else _told_apart(family), strict=True)
     return [short[name] for name in names] if len(set(short.values())) == len(names) else [*names]

@@ -85,8 +85,10 @@ def _columns(contents: Contents) -> Json:
 def _themes(contents: Contents, facets: Facets) -> Json:
     mentions = contents.theme_mentions
     themes = [
-        {"kind": kind, "name": name, "facet": facets.of_spans(mentions[mentions["theme"] == theme])}
-        for theme, (kind, name) in enumerate(contents.themes[["kind", "name"]].to_numpy())
+        theme | {"facet": facets.of_spans(mentions[mentions["theme"] == number])}
+        for number, theme in enumerate(
+            contents.themes[["kind", "name", "pinned"]].to_dict("records")
+        )
     ]
     kinds = {}
     for kind in KINDS:

@@ -51,11 +51,17 @@ export function viewOf(passes) {
   };
 }
 
-/** The themes of one kind that the view's reviews raise, largest first. */
+/** The pinned themes of one kind, then the others that the view's reviews raise, largest first. */
 export function themesIn(view, kind) {
   return data.themes
     .filter((theme) => theme.kind === kind)
     .map((theme) => ({ ...theme, rows: view.rowsOf(theme.facet) }))
+    .filter((theme) => theme.pinned || theme.rows.length)
+    .sort((a, b) => b.pinned - a.pinned || b.rows.length - a.rows.length);
+}
+
+/** The same by size alone, so that pinning cannot change what is called the biggest. */
+export const largestThemes = (view, kind) =>
+  themesIn(view, kind)
     .filter((theme) => theme.rows.length)
     .sort((a, b) => b.rows.length - a.rows.length);
-}

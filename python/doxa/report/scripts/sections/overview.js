@@ -1,6 +1,6 @@
 // What was read, and the findings in a few sentences.
 
-import { data, partition, themesIn, valueAt } from "../data.js";
+import { data, largestThemes, partition, valueAt } from "../data.js";
 import { el, term } from "../dom.js";
 import { sampleNotice } from "../list.js";
 import { groupLabel } from "../review.js";
@@ -73,7 +73,7 @@ function dateSpan(rows) {
 
 function findings(view) {
   const total = view.rows.length;
-  const [complaints, praises] = ["complaint", "praise"].map((kind) => themesIn(view, kind));
+  const [complaints, praises] = ["complaint", "praise"].map((kind) => largestThemes(view, kind));
   const about = (theme) => ({
     theme: el("strong", term(theme.name)),
     count: figure(themeSelection(theme), reviewCount(theme.rows.length)),

@@ -1,6 +1,6 @@
 // The largest complaints and praises as cards, and then every theme in tables.
 
-import { data, themesIn } from "../data.js";
+import { data, largestThemes, themesIn } from "../data.js";
 import { el, table, tableRow, term } from "../dom.js";
 import { groupLabel } from "../review.js";
 import { concentration, ratingEffect, ratingOf } from "../stats.js";
@@ -23,12 +23,12 @@ import { percent, phrase, reviewCount, say, twoDecimals } from "../wording.js";
 const CARDS = 5;
 const TABLE_ROWS = 12;
 
-function themesByKind(view) {
-  return ["complaint", "praise"].map((kind) => ({ kind, themes: themesIn(view, kind) }));
+function themesByKind(view, listed) {
+  return ["complaint", "praise"].map((kind) => ({ kind, themes: listed(view, kind) }));
 }
 
 export function topSection(view) {
-  const kinds = themesByKind(view).filter(({ themes }) => themes.length);
+  const kinds = themesByKind(view, largestThemes).filter(({ themes }) => themes.length);
   const overall = ratingOf(view.rows);
   const column = ({ kind, themes }) => {
     const limit = limitOf(themes, view.rows.length);
@@ -76,7 +76,7 @@ function effectFigure(selection, overall) {
 
 export function themesSection(view) {
   const overall = ratingOf(view.rows);
-  const parts = themesByKind(view).map(({ kind, themes }) => {
+  const parts = themesByKind(view, themesIn).map(({ kind, themes }) => {
     const any = kindSelection(view, kind);
     const facet = data.kinds[kind].other;
     const other = { title: phrase(`other_${kind}`), rows: view.rowsOf(facet), focus: [facet] };
@@ -87,7 +87,7 @@ export function themesSection(view) {
       other: count(other),
     });
     return (
-      any.rows.length &&
+      (any.rows.length || themes.length) &&
       el(
         `.${kind}`,
         el("h3", say(`${kind}s`)),
@@ -107,7 +107,7 @@ function themeTable(themes, view, overall) {
     const place = concentration(theme.rows, view);
     return tableRow(
       "tr",
-      term(theme.name),
+      [term(theme.name), theme.pinned && el("small.pinned", say("pinned"))],
       figure(selection),
       shareWithInterval(selection, total),
       el("td.plot", bar(".bar", selection, total, limit)),
