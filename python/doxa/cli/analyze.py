@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from doxa._base.errors import InputError
 from doxa.cli._options import AUTOMATIC, File, Jobs, Reading, Seed
 from doxa.cli._output import print_note, print_text
 
 if TYPE_CHECKING:
     from doxa.analysis import Analysis
+    from doxa.analysis.model import AnalysisModel
 
 Language = Literal["auto", "en", "zh", "ko"]
 
@@ -78,7 +80,24 @@ class Learning:
     model: Path | None = None
 
 
-_PICKED, _LEARNED = Columns(), Learning()
+@Parameter(name="*", group="Cluster")
+@dataclass(frozen=True, kw_only=True)
+class Cluster:
+    """Where to analyze an input that is larger than memory.
+
+    Parameters
+    ----------
+    scheduler
+        The address of a Dask scheduler. FILE may then be a quoted pattern, such as '*.parquet'.
+    workers
+        Start so many Dask workers on this machine instead.
+    """
+
+    scheduler: str | None = None
+    workers: int | None = None
+
+
+_PICKED, _LEARNED, _ONE_MACHINE = Columns(), Learning(), Cluster()
 
 
 def analyze(
@@ -92,6 +111,7 @@ def analyze(
     reading: Reading = AUTOMATIC,
     columns: Columns = _PICKED,
     learning: Learning = _LEARNED,
+    cluster: Cluster = _ONE_MACHINE,
     jobs: Jobs = -1,
     seed: Seed = 0,
 ) -> None:
@@ -117,11 +137,37 @@ def analyze(
     if save_model is not None:
         check_output(save_model, inputs)
     options = asdict(reading) | asdict(columns) | asdict(learning)
-    result = doxa.analyze(file, **options, n_jobs=jobs, random_state=seed, progress=True)
-    deliver(result, out, tables=tables, language=report_language)
+    options |= {"n_jobs": jobs, "random_state": seed, "progress": True}
+    if cluster != _ONE_MACHINE:
+        options |= {"tables": tables, "report_language": report_language}
+        model = _on_cluster(cluster, file, out, save_model, options)
+    elif "*" in str(file) and not file.exists():
+        raise InputError(f"to analyze all the files that match {file}, add --workers 2 or more")
+    else:
+        result = doxa.analyze(file, **options)
+        deliver(result, out, tables=tables, language=report_language)
+        model = result.model
     if save_model is not None:
-        result.save(save_model)
+        model.save(save_model)
         print_text(f"Model: {save_model}")
+
+
+def _on_cluster(
+    cluster: Cluster, pattern: Path, out: Path, save_model: Path | None, options: dict[str, Any]
+) -> AnalysisModel:
+    from doxa import distributed
+    from doxa.distributed.sources import find_files
+    from doxa.tables import check_output
+
+    files = find_files(pattern)
+    if save_model is not None:
+        check_output(save_model, files)
+    with distributed.connect(cluster.scheduler, workers=cluster.workers):
+        summary = distributed.analyze(pattern, out, **options)
+    for note in summary.notes:
+        print_note(note)
+    print_text(f"\n{summary!r}\n\nRows: {out / 'rows'}\nReport: {out / 'report.html'}")
+    return summary.model
 
 
 def deliver(result: Analysis, out: Path, **options: str) -> None:

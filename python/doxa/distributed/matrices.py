@@ -1,0 +1,82 @@
+"""Shards of a matrix, held by the workers for a fit that passes over them many times."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from distributed import Future
+
+from doxa._base.errors import InputError
+from doxa.distributed.checkpoints import digest
+from doxa.distributed.shards import Batch, Shards, height, join
+from doxa.distributed.tasks import Job, finish, start
+
+
+class Facts(NamedTuple):
+    """What the driver knows of a shard. ``mass`` is the sum of its entries."""
+
+    n_rows: int
+    n_columns: int
+    mass: float
+    digest: str
+
+
+@dataclass(frozen=True)
+class Held:
+    """A matrix on the workers for each shard that has rows."""
+
+    matrices: list[Future[Any]]
+    facts: list[Facts]
+
+    @classmethod
+    def of(cls, shards: Shards, check: Callable[[Batch], Batch], most: int | None = None) -> Self:
+        """Check and keep the shards. If there are more than ``most``, neighbours are joined."""
+        tasks = shards.each(Job(_whole, check))
+        if most is not None and most < len(tasks):
+            groups = np.array_split(np.arange(len(tasks)), most)
+            tasks = [Job(_join_shards).on([tasks[at] for at in group]) for group in groups]
+        matrices, describe = start(tasks), Job(_describe)
+        facts = finish([describe.on(matrix) for matrix in matrices])
+        filled = [at for at, own in enumerate(facts) if own is not None]
+        if not filled:
+            raise InputError("the input has no rows")
+        _check_widths({facts[at].n_columns for at in filled})
+        return cls([matrices[at] for at in filled], [facts[at] for at in filled])
+
+    @property
+    def n_columns(self) -> int:
+        return self.facts[0].n_columns
+
+    @property
+    def digests(self) -> list[str]:
+        return [facts.digest for facts in self.facts]
+
+
+def _whole(check: Callable[[Batch], Batch], batches: Iterator[Batch]) -> Batch:
+    return _join_shards([check(_refuse_texts(batch)) for batch in batches])
+
+
+def _refuse_texts(batch: Batch) -> Batch:
+    if isinstance(batch, list) and isinstance(batch[0], str):
+        raise InputError("expected a matrix, got texts: use texts.map(vectorizer.transform)")
+    return batch
+
+
+def _join_shards(matrices: list[Batch]) -> Batch:
+    filled = [matrix for matrix in matrices if height(matrix)]
+    _check_widths({matrix.shape[1] for matrix in filled})
+    return join(filled)
+
+
+def _check_widths(widths: set[int]) -> None:
+    if len(widths) > 1:
+        raise InputError("the shards must have the same columns: use one fitted Vectorizer")
+
+
+def _describe(matrix: Batch) -> Facts | None:
+    if not height(matrix):
+        return None
+    is_dense, (n_rows, n_columns) = isinstance(matrix, np.ndarray), matrix.shape
+    arrays = [matrix] if is_dense else [matrix.indptr, matrix.indices, matrix.data]
+    return Facts(n_rows, n_columns, float(arrays[-1].sum()), digest([n_columns, *arrays]))

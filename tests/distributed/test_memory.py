@@ -1,0 +1,38 @@
+"""The benchmark ``distributed.memory`` runs a real corpus past the workers' real limits."""
+
+import tracemalloc
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.dataset
+
+import doxa
+from doxa.distributed import analyze
+from doxa.distributed.analysis import spool
+
+# Blank space is quick to read, but must be held like any other text.
+TEXTS = [f"The lid of jar {row} is terrible.{' ' * 20_000}Sad." for row in range(150)]
+
+
+def most_held():
+    """Python's peak since tracing began, and what Arrow holds now."""
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return most + pa.total_allocated_bytes()
+
+
+def test_the_client_holds_no_more_of_a_larger_input(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "LEARNED_BYTES", 2_000_000)
+    for number in range(10):
+        pd.DataFrame({"review": TEXTS}).to_parquet(tmp_path / f"{number}.parquet")
+    model = doxa.analyze(TEXTS[:20]).model
+
+    def peak(pattern):
+        tracemalloc.start()
+        summary = analyze(tmp_path / pattern, tmp_path / "out", model=model)
+        return most_held(), summary
+
+    (small, _), (large, summary) = peak("0.parquet"), peak("*.parquet")
+    assert large - small < sum(map(len, TEXTS))  # The input grew by nine times that.
+    assert "Counted 150 of 1,500 rows" in repr(summary)
+    assert pyarrow.dataset.dataset(tmp_path / "out/rows").count_rows() == 1500
