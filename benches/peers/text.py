@@ -3,12 +3,14 @@
 import logging
 import multiprocessing
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from sklearn.feature_extraction.text import CountVectorizer
+from scipy.sparse import vstack
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from benches.corpora import column
 from benches.race import Entrant, Settings, race
@@ -60,6 +62,48 @@ def chinese(settings: Settings) -> None:
     for job in jobs.values():
         job(["先载入词典"])
     _race("Counting words", jobs, "zh-shopping", settings)
+
+
+def korean(settings: Settings) -> None:
+    """Kiwi alone, which counts nothing, is the floor."""
+    from kiwipiepy import Kiwi
+
+    kiwi = Kiwi(num_workers=settings.threads, load_multi_dict=False)
+    texts = column("ko-movies", sample=5000)
+    entrants = {
+        "doxa": Entrant(partial(Vectorizer(n_jobs=settings.threads).fit_transform, texts), _shape),
+        "Kiwi alone": Entrant(
+            lambda: list(kiwi.tokenize(texts, normalize_coda=True)), lambda _: "no matrix"
+        ),
+    }
+    for entrant in entrants.values():
+        entrant.run()
+    race("Counting words, 5,000 of ko-movies", entrants, settings)
+
+
+def small(settings: Settings) -> None:
+    texts = column("en-tweets", sample=3000)
+    vectorizers = {
+        "doxa": Vectorizer(weighting="tfidf", n_jobs=settings.threads),
+        "TfidfVectorizer": TfidfVectorizer(),
+    }
+    entrants = {
+        name: Entrant(partial(vectorizer.fit_transform, texts[:300]), _shape)
+        for name, vectorizer in vectorizers.items()
+    }
+    race("TF-IDF of 300 tweets", entrants, settings)
+
+    # Each repeat gets new texts, since doxa remembers the words of recent short ones.
+    def one_by_one(vectorizer: Any, unseen: Iterator[str]) -> list[Any]:
+        return [vectorizer.transform([text]) for text in islice(unseen, 300)]
+
+    entrants = {
+        name: Entrant(
+            partial(one_by_one, vectorizer, cycle(texts[300:])), lambda rows: _shape(vstack(rows))
+        )
+        for name, vectorizer in vectorizers.items()
+    }
+    race("TF-IDF of 300 tweets, one a call", entrants, settings)
 
 
 def _megabytes(field: str) -> float:
