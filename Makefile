@@ -9,7 +9,7 @@ export PATH := $(VIRTUAL_ENV)/bin:$(PATH)
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name Cargo.toml)
 
-.PHONY: demo test lint bench wheel lock
+.PHONY: demo test lint docs bench wheel lock
 
 demo: .venv/doxa.stamp
 	$(BIN)/doxa demo
@@ -27,6 +27,9 @@ lint: .venv/doxa.stamp .venv/test.stamp .venv/lint.stamp
 	$(BIN)/python -m mypy.stubtest doxa._core --mypy-config-file pyproject.toml
 	$(BIN)/lint-imports
 
+docs: .venv/doxa.stamp .venv/docs.stamp
+	$(BIN)/mkdocs build
+
 # For one area or one race: make bench ONLY=text.bigrams
 bench: .venv/doxa.stamp .venv/test.stamp .venv/peers.stamp
 	$(BIN)/python -m benches $(ONLY)
@@ -37,7 +40,7 @@ wheel: .venv/test.stamp
 lock: .venv/lint.stamp
 	cargo update
 	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --universal --python-version 3.11 \
-		--all-extras --group test --group lint --group peers --no-annotate --no-header \
+		--all-extras --group test --group lint --group docs --group peers --no-annotate --no-header \
 		--output-file constraints.txt
 
 .venv/pip.stamp: constraints.txt pyproject.toml
@@ -50,6 +53,6 @@ lock: .venv/lint.stamp
 	$(INSTALL) --editable .
 	touch $@
 
-.venv/test.stamp .venv/lint.stamp .venv/peers.stamp: .venv/%.stamp: .venv/pip.stamp
+.venv/test.stamp .venv/lint.stamp .venv/docs.stamp .venv/peers.stamp: .venv/%.stamp: .venv/pip.stamp
 	$(INSTALL) --group $*
 	touch $@
