@@ -86,7 +86,7 @@ def weigh_words(
     # As objects, since pandas' own strings cannot hold half an emoji.
     words = pd.Series([text[a:b] for a, b in zip(word_starts, word_ends, strict=True)], dtype="O")
     frame = pd.DataFrame({"word": words, "start": word_starts, "end": word_ends, "weight": totals})
-    return frame[totals != 0].reset_index(drop=True)
+    return frame.iloc[np.flatnonzero(totals)].reset_index(drop=True)
 
 
 def _words(vectorizer: Vectorizer, text: str) -> tuple[Indices, Indices]:

@@ -185,7 +185,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """The log-likelihoods, and the number of tokens scored in each document."""
         counts, columns = used_columns(self._counts(X))
         log_likelihood = counts @ self._log_probability(self.feature_count_[:, columns]).T
-        tokens = counts.sum(axis=1)
+        tokens: Floats = np.asarray(counts.sum(axis=1), dtype=np.float64)
         if unknown is None:
             return log_likelihood, tokens
         if not self.unknown_word:

@@ -56,7 +56,9 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
     @property
     def class_prior_(self) -> Floats:
         """Each class's share of the training documents' weight."""
-        return np.bincount(self.codes_, self.weights_ / self.weights_.sum(), len(self.classes_))
+        return np.bincount(self.codes_, self.weights_, len(self.classes_)) / float(
+            self.weights_.sum()
+        )
 
     def votes(self, X: MatrixLike) -> Floats:
         """The votes for each class, of shape (n_documents, n_classes)."""

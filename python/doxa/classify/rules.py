@@ -113,7 +113,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         if hasattr(ready.fallback_, "threshold"):
             least = ready.fallback_.threshold(target_accuracy).confidence
         queue = queue_below(least, ready._probabilities(texts, deciders), ready.classes_)
-        queue = queue[deciders[queue["row"]] == NO_MATCH].reset_index(drop=True)
+        queue = queue.iloc[np.flatnonzero(deciders[queue["row"]] == NO_MATCH)].reset_index(
+            drop=True
+        )
         return queue.assign(label=None, confidence=0.0) if ready.fallback_ is None else queue
 
     def _probabilities(self, texts: list[str], deciders: Positions) -> Floats:

@@ -112,7 +112,8 @@ class KMeans(Clusterer):
         if cosine:
             self._store_directions(sums)
         else:
-            self._store_means(sums, np.bincount(self.labels_, _squared_lengths(matrix)), origin)
+            squares = np.bincount(self.labels_, _squared_lengths(matrix))
+            self._store_means(sums, squares.astype(np.float64), origin)
         return self
 
     def _store_means(self, sums: Floats, squares: Floats, origin: Floats) -> None:
