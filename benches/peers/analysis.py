@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 import simplemma
 import tomotopy
+from playwright.sync_api import sync_playwright
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -46,6 +48,23 @@ def pipeline(settings: Settings) -> None:
             ),
         }
         race(f"The whole analysis of {len(texts):,} film reviews", entrants, settings)
+
+
+def opening(settings: Settings) -> None:
+    """How long Chromium takes to load and draw the report of all the film reviews."""
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        report = doxa.analyze(column("en-imdb"), n_jobs=settings.threads).write(scratch)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+        def open_report() -> int:
+            page = browser.new_page()
+            page.goto(report.as_uri())
+            page.wait_for_selector("#trust")
+            page.close()
+            return report.stat().st_size
+
+        entrant = Entrant(open_report, lambda size: f"{size / 1e6:.1f} MB")
+        race("Opening the report of en-imdb", {"doxa": entrant}, settings)
 
 
 def small(settings: Settings) -> None:

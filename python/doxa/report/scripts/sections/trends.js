@@ -96,10 +96,11 @@ function comparison(series, periods) {
 function chart(series, periods) {
   const { bases, values: names } = periods;
   // Thin periods have huge intervals, which would flatten the rest if they set the scale.
-  const typical = bases.reduce((total, base) => total + base.length, 0) / bases.length;
+  const typical = bases.map((base) => base.length).sort((a, b) => a - b)[bases.length >> 1];
   const heights = bases.map((base, at) => {
     const { share, high } = rate(series.parts[at].length, base.length);
-    return base.length >= typical / 4 ? high : isSmall(base) ? 0 : share;
+    if (isSmall(base) && typical >= data.smallGroup) return 0;
+    return base.length >= typical / 4 ? high : share;
   });
   const limit = SCALES.find((top) => top >= Math.max(...heights));
   const column = (rows, at) =>
