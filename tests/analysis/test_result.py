@@ -200,3 +200,9 @@ def test_a_word_in_most_reviews_heads_no_topic(frame):
     assert not any("gadget" in terms for terms in result.topics["terms"])
     repetitive = doxa.analyze(["Loud fan", "Loud motor"] * 20, n_topics=12)
     assert {"loud", "fan", "motor"} == set(repetitive.topics["terms"][0])
+
+
+def test_the_summary_rounds_a_tie_up_as_the_page_does():
+    reviews = [f"Model {number} is too expensive" for number in range(4)]
+    result = doxa.analyze(pd.DataFrame({"review": reviews, "rating": [1, 1, 1, 2]}), scale="1-5")
+    assert "(rated 1.3)" in repr(result)

@@ -9,6 +9,8 @@ from doxa.report.names import shorten
 from doxa.tables.table import counted
 
 _THEMES_SHOWN = 5
+# Rounds a tie up, as the report does in a browser.
+_TIE = 1e-9
 _SENTIMENTS = {"pos": "positive", "neu": "neutral", "neg": "negative"}
 _HEADINGS = {"complaint": "Top complaints", "praise": "Top praise"}
 
@@ -42,7 +44,7 @@ def totals(statuses: pd.Series, sentiments: pd.Series) -> Iterator[str]:
     yield f"Counted {sentiments.sum():,} of {counted(statuses.sum(), 'row')} ({details})."
     if sentiments.any():
         shares = sentiments / sentiments.sum()
-        parts = (f"{shares.get(label, 0):.0%} {word}" for label, word in _SENTIMENTS.items())
+        parts = (f"{shares.get(label, 0) + _TIE:.0%} {word}" for label, word in _SENTIMENTS.items())
         yield f"Sentiment: {', '.join(parts)}."
 
 
@@ -50,8 +52,8 @@ def _line(theme: pd.Series) -> str:
     """Numbers come first, since names in wide characters would not line up."""
     asides = []
     if pd.notna(theme.get("rating")):
-        asides.append(f"rated {theme['rating']:.1f}")
+        asides.append(f"rated {theme['rating'] + _TIE:.1f}")
     if pd.notna(theme.get("group")):
         asides.append(f"stands out in {theme['group']}")
     aside = f" ({', '.join(asides)})" if asides else ""
-    return f"{theme['count']:>8,} {theme['share']:>6.1%}  {theme['name']}{aside}"
+    return f"{theme['count']:>8,} {theme['share'] + _TIE:>6.1%}  {theme['name']}{aside}"
