@@ -32,6 +32,8 @@ _HALF_TRUST_TEXTS, _HALF_TRUST_LABELS = 300, 30
 #: The model is fully trusted once its held-out scores correlate this well with its teacher's.
 _GOOD_AGREEMENT = 0.4
 _MOST_HELD_OUT = 10_000
+#: Scores learnt from labels spread this widely even where the lexicon has little to say.
+_LEAST_SPREAD = 0.6
 #: The model's share of the second guess at a text, which falls to nothing at this many n-grams.
 _MOST_SAY, _SHORT = 0.7, 200
 #: Without an opinion word, a text is neutral unless its raw score is at least this large.
@@ -53,8 +55,8 @@ class Adaptation:
     #: What is subtracted from every raw score, so that zero divides the classes.
     baseline: float = 0.0
     band: Band = field(default_factory=lambda: Band(0.0, 0.0))
-    #: The size of raw score below which a text without an opinion word is neutral.
-    silence: float = _SILENT_DOUBT
+    #: A further band, for texts without an opinion word.
+    silence: Band = field(default_factory=lambda: Band(0.0, 0.0))
 
     def evidence(self, reading: Reading) -> Evidence:
         """Items that sum to each text's raw score."""
@@ -87,9 +89,7 @@ class Adaptation:
     def is_neutral(self, reading: Reading, scores: Floats) -> Mask:
         """Which raw scores are too doubtful to call."""
         is_silent, is_plain = _settled(reading, scores)
-        return (is_silent & (np.abs(scores) < self.silence)) | (
-            ~is_plain & (self.band.low <= scores) & (scores <= self.band.high)
-        )
+        return (is_silent & self.silence.holds(scores)) | (~is_plain & self.band.holds(scores))
 
 
 def adapt(
@@ -115,7 +115,7 @@ def adapt(
         [trust * unit / (learned.std() or 1), vote_weight, _POLITENESS * vote_weight * trust]
     )
     if faith:
-        fitted = _weights_from_labels(left_out, votes[checked], labels[checked], unit)
+        fitted = _weights_from_labels(left_out, votes[checked], labels[checked])
         weights += faith * (fitted - weights)
         learned[checked] = left_out
     ngram_weight, vote_weight, baseline = weights.tolist()
@@ -124,16 +124,18 @@ def adapt(
     scores = reading.evidence.totals(_weighted_votes(reading, vote_weight, familiar))
     scores += ngram_weight * learned - baseline
     is_silent, is_plain = _settled(reading, scores)
-    silence = max(np.quantile(np.abs(scores) * is_silent, 1 - _MOST_SILENT_CALLS), _SILENT_DOUBT)
-    sample = Scored(scores, is_silent & (np.abs(scores) < silence), is_plain).take(checked)
+    bar = max(float(np.quantile(np.abs(scores) * is_silent, 1 - _MOST_SILENT_CALLS)), _SILENT_DOUBT)
+    silence = Band(-bar, bar)
+    sample = Scored(scores, is_silent & silence.holds(scores), is_plain).take(checked)
     if faith:
-        low, high = band_from_labels(sample, labels[checked])
+        band = band_from_labels(sample, labels[checked])
     else:
         both = left_out * unit / (left_out.std() or 1) * trust + centred[checked] / 2
-        low, high = neutral_band(sample, estimate_share(centred, both))
-    zero = float(np.clip(0, low, high))
-    ngrams, band = learner.model(log_ratios * ngram_weight), Band(low - zero, high - zero)
-    return Adaptation(ngrams, vote_weight, familiar, baseline + zero, band, float(silence))
+        band = neutral_band(sample, estimate_share(centred, both))
+    zero, ngrams = float(np.clip(0, *band)), learner.model(log_ratios * ngram_weight)
+    return Adaptation(
+        ngrams, vote_weight, familiar, baseline + zero, band.less(zero), silence.less(zero)
+    )
 
 
 def _teach(
@@ -213,14 +215,16 @@ def _aligned(scores: Floats, guide: Floats) -> Floats:
     return np.asarray(scores - scores.mean() + _correlation(guide, scores) * guide.mean())
 
 
-def _weights_from_labels(learned: Floats, votes: Floats, labels: Floats, unit: float) -> Floats:
+def _weights_from_labels(learned: Floats, votes: Floats, labels: Floats) -> Floats:
     """The weights of both scores and the baseline that part the classes best, in a vote's units."""
     scores, is_positive = np.column_stack([learned, votes])[labels != 0], labels[labels != 0] > 0
     if len(np.unique(is_positive)) < 2:  # The sample has missed a very rare class.
         return np.array([0, 1, 0])
     model = LogisticRegression(class_weight="balanced").fit(scores, is_positive)
     weights = np.append(model.coef_[0].clip(0), -model.intercept_)
-    return np.asarray(weights * unit / ((scores @ weights[:2]).std() or 1))
+    return np.asarray(
+        weights * max(votes.std(), _LEAST_SPREAD) / ((scores @ weights[:2]).std() or 1)
+    )
 
 
 def _correlation(first: Floats, second: Floats) -> float:

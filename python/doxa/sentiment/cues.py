@@ -87,6 +87,12 @@ def builtin_cues() -> dict[str, Cue]:
     return {term: cue for language in LANGUAGES for term, cue in _cues(language)}
 
 
+@cache
+def grammatical_cues() -> frozenset[str]:
+    """The cues that are no subject or opinion of their own, as comparatives are."""
+    return frozenset(term for term, cue in builtin_cues().items() if cue.role != Role.UTMOST)
+
+
 def _cues(language: str) -> Iterator[tuple[str, Cue]]:
     yield from ((word, negator(language)) for word in function_words("negators", language))
     for word in function_words("trailing_negators", language):

@@ -1,6 +1,7 @@
 """Users' labels and star ratings as numbers from -1 to 1."""
 
 from collections.abc import Iterable
+from itertools import compress
 from numbers import Real
 
 import numpy as np
@@ -36,9 +37,15 @@ def read_labels(labels: Iterable[object], n_texts: int) -> Floats:
     if all(isinstance(value, Real | np.bool_) for value in values):
         return _rescale(np.array(values, dtype=np.float64))
     names = ["" if value is np.nan else str(value).strip().lower() for value in values]
-    if strays := [name for name in names if name not in _NAMES]:
-        raise InputError(f"a label must be pos, neg, neu or a number, got {strays[0]!r}")
-    return np.array([_NAMES[name] for name in names], dtype=np.float64)
+    if all(name in _NAMES for name in names):
+        return np.array([_NAMES[name] for name in names], dtype=np.float64)
+    numbers = pd.to_numeric(np.array(names, dtype=object), errors="coerce").astype(np.float64)
+    if words := [name for name in compress(names, np.isnan(numbers)) if name]:
+        stray = next((word for word in words if word not in _NAMES), None)
+        if stray is None:
+            raise InputError("the labels must be all numbers or all pos, neg and neu, not both")
+        raise InputError(f"a label must be pos, neg, neu or a number, got {stray!r}")
+    return _rescale(numbers)
 
 
 def _rescale(numbers: Floats) -> Floats:

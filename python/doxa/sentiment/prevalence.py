@@ -36,6 +36,12 @@ class Band(NamedTuple):
     low: float
     high: float
 
+    def holds(self, scores: Floats) -> Mask:
+        return (self.low <= scores) & (scores <= self.high)
+
+    def less(self, amount: float) -> Band:
+        return Band(self.low - amount, self.high - amount)
+
 
 class Scored(NamedTuple):
     """Raw scores. Idle texts will be neutral wherever the band lies, and plain ones will not."""

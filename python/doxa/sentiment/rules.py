@@ -24,7 +24,8 @@ class Settings(NamedTuple):
 
     #: If not zero, negation moves a score this far instead of scaling it.
     shift: float = 0
-    contrast: float = 1.5
+    #: Enough for a mild word after "but" to outweigh a clear one before it.
+    contrast: float = 1.6
     negative_weight: float = 1
     #: "Not good" says more than "not bad".
     negated_praise: float = -0.8

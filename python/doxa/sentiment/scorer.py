@@ -115,7 +115,7 @@ class LexiconScorer(SentimentModel):
         Further words that negate what follows them.
     negation : {"flip", "shift"}, default="flip"
         "flip" reverses and weakens a negated score. "shift" moves it 4 towards the other pole.
-    contrast : float, default=1.5
+    contrast : float, default=1.6
         What a word after "but" counts for.
     negative_weight : float, default=1.0
         What a negative contribution counts for. Above 1, it offsets writers' politeness.
@@ -140,7 +140,7 @@ class LexiconScorer(SentimentModel):
         words: Mapping[str, float] | None = None,
         negators: WordList | None = None,
         negation: str = "flip",
-        contrast: float = 1.5,
+        contrast: float = 1.6,
         negative_weight: float = 1.0,
         language: str = "auto",
         n_jobs: int | None = -1,

@@ -31,7 +31,7 @@ _MOST_SEEDS_SHOWN = 5
 class Reason(NamedTuple):
     """Why a word has its score.
 
-    ``neighbours`` maps the words that pulled hardest to their signed share of the pull.
+    ``neighbours`` maps the words that pulled hardest to their share of the pull.
     ``seeds`` are the nearest seeds along such links; a seed starts with itself.
     """
 

@@ -16,6 +16,7 @@ COLUMNS = ("term", "score", "salience", "seed", "neighbours")
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _ENTRY = re.compile(rf"(?P<gap>\t|;|,|\s)\s*\"?[−]?{_NUMBER.pattern}\"?\s*(?:(?P=gap)|$)")
+_LEADING_SCORE = re.compile(r'"?score"?(?P<gap>[\t;,])', re.IGNORECASE)
 _UNGRADED = 3
 _MPQA_STRENGTHS = {"weaksubj": 2, "strongsubj": 4}
 _MPQA_SIGNS = {"positive": 1, "negative": -1, "weakneg": -1, "strongneg": -1}
@@ -46,8 +47,9 @@ def write_entries(entries: list[Entry], path: Path) -> None:
 def read_entries(path: Path) -> Iterator[Entry]:
     """The lines of a table of terms and scores. A header and ``#`` comments are optional."""
     lines = [(at, line) for at, line in _lines(path) if not re.match(r'"?(#(\s|$)|sep=)', line)]
-    # The delimiter is whatever stands before the first score.
-    first = next(filter(None, (_ENTRY.search(line) for _, line in lines)), None)
+    # The delimiter is whatever stands before the first score, or after a header that leads with it.
+    matches = (_LEADING_SCORE.match(line) or _ENTRY.search(line) for _, line in lines)
+    first = next(filter(None, matches), None)
     gap = "\t" if first is None or "\t" in first.string else first["gap"]
     names: list[str] = []
     for number, (at, line) in enumerate(lines):

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from doxa._base.arrays import Bounds, Csr, Mask, Matrix, Ragged
 from doxa._base.run import Run
 from doxa._core import sentiment
-from doxa.sentiment.cues import Role, builtin_cues, listed
+from doxa.sentiment.cues import Role, grammatical_cues, listed
 from doxa.sentiment.induction.words import Words, places_in
 from doxa.sentiment.rules import Reading
 from doxa.text.terms import Kind
@@ -53,7 +53,7 @@ class Occurrences:
     def count_links(self, run: Run) -> Links:
         lefts, differ = self.conjoined()
         joined = self.words.undirected(self.nodes[lefts], self.nodes[lefts + 1], 1 - 2 * differ)
-        return Links(self._count_pairs(run), joined, self._count_contexts())
+        return Links(self.count_pairs(run), joined, self._count_contexts())
 
     def conjoined(self) -> tuple[Bounds, Mask]:
         """The occurrences that a conjunction ties to the next, and whether the two should differ.
@@ -62,7 +62,7 @@ class Occurrences:
         """
         tokens = self.tokens
         joins = tokens.among([*listed("conjunctions"), ","])
-        is_filler = joins | tokens.of_kind(Kind.AFFIX) | tokens.among(builtin_cues())
+        is_filler = joins | tokens.of_kind(Kind.AFFIX) | tokens.among(grammatical_cues())
 
         def any_between(terms: Mask) -> Mask:
             seen = np.cumsum(terms[tokens.ids], dtype=np.int32)
@@ -74,7 +74,8 @@ class Occurrences:
         lefts = np.flatnonzero(is_pair)
         return lefts, is_contrasted[lefts] ^ self._negated[lefts] ^ self._negated[lefts + 1]
 
-    def _count_pairs(self, run: Run) -> Matrix:
+    def count_pairs(self, run: Run) -> Matrix:
+        """How often words stand near each other with equal signs, less with opposite ones."""
         flipped = self._negated ^ (self._contrasts_before % 2 == 1)
         window = _WINDOW[: max(2, _MOST_PAIRS // max(self.words.counts.sum(), 1))]
         bounds, columns, counts = sentiment.count_pairs(

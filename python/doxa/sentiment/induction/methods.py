@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 from doxa._base.checks import Seed, check_choice, check_seed
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
@@ -11,6 +13,7 @@ from doxa.sentiment.induction import pmi
 from doxa.sentiment.induction.conjunctions import cluster_adjectives
 from doxa.sentiment.induction.graphs import WEIGHTS
 from doxa.sentiment.induction.links import Occurrences
+from doxa.sentiment.induction.pulls import strongest_pulls
 from doxa.sentiment.induction.seeds import Seeds, check_seeds, seeded_words
 from doxa.sentiment.induction.shards import DEFAULT_GRAPHS, Plan, count_terms
 from doxa.sentiment.induction.words import by_language, join
@@ -126,4 +129,9 @@ def _by_pmi(uses: Occurrences, seeds: dict[str, float]) -> Lexicon:
         term: min(abs(score), 2) * counts.get(term, 1) / (counts.get(term, 1) + 50)
         for term, score in scores.items()
     }
-    return Lexicon(scores, salience, seeds=list(seeds))
+    # Words are pulled by the seeds that they stand near.
+    meetings = uses.count_pairs(Run())
+    signs = np.sign([scores.get(term, 0) for term in words.terms])
+    flows = np.sign([seeds.get(term, 0) for term in words.terms])
+    pulls = strongest_pulls(abs(meetings), flows, signs, words.terms)
+    return Lexicon(scores, salience, dict(zip(words.terms, pulls, strict=True)), list(seeds))

@@ -45,6 +45,8 @@ def seeded_words(
         found |= present
         if not seeds or len({seeds[term] > 0 for term in present}) == 2:
             chosen[language] = Words(counts[language], seeds)
+    if not chosen and not seeds:
+        raise InputError("there are no words to learn from")
     if not chosen:
         seen = ", ".join(sorted(found)[:5]) or "none"
         raise InputError(f"the texts must hold a positive and a negative seed word; found: {seen}")

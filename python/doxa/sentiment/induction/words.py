@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from doxa._base.arrays import Bounds, Indices, Matrix
-from doxa.sentiment.cues import builtin_cues
+from doxa.sentiment.cues import grammatical_cues
 from doxa.text.grammar import function_words
 from doxa.text.lexicon import Lexicon
 from doxa.text.terms import Kind, kinds_of
@@ -44,7 +44,7 @@ class Words:
         is_word = np.isin(kinds_of(ranked), (Kind.WORD, Kind.EMOJI))
         is_word[_MOST_WORDS:] = False
         content = set(compress(ranked, is_word.tolist()))
-        content -= function_words("stop_words") | builtin_cues().keys()
+        content -= function_words("stop_words") | grammatical_cues()
         self.terms = [term for term in ranked if term in content or term in seeds]
         self.counts = np.array([counts[term] for term in self.terms], dtype=np.intp)
         self.index = {term: node for node, term in enumerate(self.terms)}

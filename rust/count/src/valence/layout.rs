@@ -43,7 +43,7 @@ pub struct Grammar {
     /// A negation stops at these.
     pub barriers: Vec<String>,
     pub conjunctions: Vec<String>,
-    /// The negators that say "cannot".
+    /// The first words of the negators that say "cannot".
     pub impossible: Vec<String>,
 }
 

@@ -91,21 +91,25 @@ pub fn reach(cue: &Hit, layout: &Layout) -> Range<usize> {
     }
 }
 
-/// Whether a negator says that an opinion cannot go further: "can't recommend it enough".
+/// Whether a negator says that an opinion cannot go further, as in "couldn't be easier" and
+/// "can't recommend it enough".
 fn is_utmost(hits: &[Hit], at: usize, layout: &Layout) -> bool {
     let cue = &hits[at];
-    if !layout.has(cue.stop - 1, IMPOSSIBLE) {
+    if !layout.has(cue.first, IMPOSSIBLE) {
         return false;
     }
     let is_strong = |hit: &Hit| hit.entry.score.abs() >= STRONG;
     let is_limit = |hit: &Hit| hit.entry.role == Role::Utmost;
     let in_one_clause = |first: &Hit, last: &Hit| {
-        last.first - first.first <= MOST_TOKENS
+        last.first.abs_diff(first.first) <= MOST_TOKENS
             && (first.stop..=last.first).all(|position| !layout.has(position, STARTS_CLAUSE))
     };
     match (cue.entry.trailing, &hits[..at], &hits[at + 1..]) {
         (true, [.., limit, opinion], _) => {
             is_limit(limit) && is_strong(opinion) && in_one_clause(limit, cue)
+        }
+        (false, _, [better, ..]) if is_limit(better) && better.entry.score != 0.0 => {
+            in_one_clause(cue, better)
         }
         (false, _, [opinion, limit, ..]) => {
             is_limit(limit) && is_strong(opinion) && in_one_clause(cue, limit)

@@ -1,0 +1,60 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from doxa import induce_lexicon
+from doxa.sentiment.induction.conjunctions import dissimilarity, likeness_of, split
+
+WORDS = ["good", "nice", "fair", "bad", "cruel"]
+COUNTS = {
+    ("good", "nice"): (4, 0),
+    ("nice", "fair"): (2, 0),
+    ("bad", "cruel"): (3, 0),
+    ("fair", "cruel"): (0, 2),
+    ("good", "bad"): (1, 3),
+}
+TEXTS = [
+    f"It is {one} {conjunction} {other}."
+    for (one, other), counts in COUNTS.items()
+    for conjunction, count in zip(("and", "but"), counts, strict=True)
+    for _ in range(count)
+]
+
+
+def sides(lexicon):
+    return {word: np.sign(score) for word, score in lexicon.items()}
+
+
+def test_worked_example():
+    counts = np.zeros((2, 5, 5))
+    for (one, other), pair in COUNTS.items():
+        counts[:, WORDS.index(one), WORDS.index(other)] = pair
+    likeness = likeness_of(*(csr_array(half + half.T) for half in counts))
+    splits = [np.array([True, *rest]) for rest in product([True, False], repeat=4) if not all(rest)]
+    best, second, *_ = sorted(splits, key=lambda upper: dissimilarity(likeness, upper))
+    assert (best.tolist(), second.tolist()) == ([1, 1, 1, 0, 0], [1, 1, 0, 0, 0])
+    assert dissimilarity(likeness, best) == pytest.approx(0.811111, abs=1e-6)
+    assert dissimilarity(likeness, second) == pytest.approx(1.133333, abs=1e-6)
+    assert split(likeness, np.random.default_rng(0)).tolist() in (best.tolist(), (~best).tolist())
+
+
+def test_the_commoner_group_is_positive_unless_seeds_say_otherwise():
+    expected = dict(zip(WORDS, [1, 1, 1, -1, -1], strict=True))
+    texts = [*TEXTS, *["It is good."] * 5, "It is green."]
+    assert sides(induce_lexicon(texts, method="conjunctions")) == expected
+    reversed_ = induce_lexicon(texts, ["cruel"], ["nice"], "conjunctions")
+    assert sides(reversed_) == {word: -side for word, side in expected.items()}
+
+
+def test_negation_and_negating_prefixes_divide_words():
+    texts = [*TEXTS, *["It is good and not ugly."] * 2, "It is unfair."]
+    lexicon = induce_lexicon(texts, ["good"], ["bad"], "conjunctions")
+    assert max(lexicon["ugly"], lexicon["unfair"]) < 0
+
+
+def test_a_separate_component_is_reported_and_left_out():
+    with pytest.warns(UserWarning, match="2 adjectives are left out"):
+        lexicon = induce_lexicon([*TEXTS, "It is red and big."], ["good"], ["bad"], "conjunctions")
+    assert set(lexicon) == set(WORDS)
