@@ -4,7 +4,7 @@ from doxa import Lexicon
 from doxa.cli import main
 
 REVIEWS = "id,comment\n" + "".join(
-    f"{size},It is good and zippy in size {size}\n{size},It is bad and wonky in size {size}\n"
+    f"{size},It is good and zorby in size {size}\n{size},It is bad and gronky in size {size}\n"
     for size in range(10)
 )
 
@@ -18,18 +18,18 @@ def reviews(tmp_path, monkeypatch):
 @pytest.mark.parametrize("method", ["polarityrank", "pmi"])
 def test_the_lexicon_is_shown_and_saved(method, capsys):
     assert main(["lexicon", "reviews.csv", "--method", method, "--out", "words.tsv"]) == 0
-    assert "zippy" in capsys.readouterr().out
+    assert "zorby" in capsys.readouterr().out
     lexicon = Lexicon.load("words.tsv")
-    assert lexicon["zippy"] > 0 > lexicon["wonky"]
+    assert lexicon["zorby"] > 0 > lexicon["gronky"]
 
 
 def test_why_shows_the_seeds_behind_a_word(capsys):
-    seeds = ["--positive", "zippy,crisp", "--negative", "wonky"]
+    seeds = ["--positive", "zorby,crisp", "--negative", "gronky"]
     assert main(["lexicon", "reviews.csv", *seeds, "--why", "bad"]) == 0
     out, err = capsys.readouterr()
     _, line = out.splitlines()
     assert line.startswith("bad")
-    assert "wonky" in line
+    assert "gronky" in line
     assert "not words of the texts: crisp" in err
 
 

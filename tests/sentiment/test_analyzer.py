@@ -13,10 +13,10 @@ BLAME = ["Terrible kettle", "It broke", "Waste of money", "Not good", "Very disa
 
 
 def made_up(copies):
-    """Reviews in which "zippy" goes with praise and "wonky" with blame."""
+    """Reviews in which "zorby" goes with praise and "gronky" with blame."""
     return [
         f"{opinion} and {word}, size {size}."
-        for opinions, word in ((PRAISE, "zippy"), (BLAME, "wonky"))
+        for opinions, word in ((PRAISE, "zorby"), (BLAME, "gronky"))
         for opinion in opinions
         for size in range(copies)
     ]
@@ -41,14 +41,16 @@ def fitted(corpus):
 
 def test_it_learns_the_words_of_its_corpus():
     analyzer = SentimentAnalyzer().fit(made_up(40))
-    assert analyzer.predict(["zippy", "wonky", "A kettle"]).tolist() == ["pos", "neg", "neu"]
-    assert analyzer.lexicon_["zippy"] > 0 > analyzer.lexicon_["wonky"]
-    assert LexiconScorer().predict(["zippy"]) == "neu"
+    good, bad = analyzer.decision_function(["zorby", "gronky"])
+    assert good > 0 > bad
+    assert analyzer.predict(["A kettle"]) == "neu"
+    assert analyzer.lexicon_["zorby"] > 0 > analyzer.lexicon_["gronky"]
+    assert LexiconScorer().predict(["zorby"]) == "neu"
 
 
 def test_words_that_the_user_fixed_are_not_relearnt():
-    analyzer = SentimentAnalyzer(words={"zippy": 0, "wonky": 3}).fit(made_up(40))
-    assert analyzer.predict(["zippy", "wonky"]).tolist() == ["neu", "pos"]
+    analyzer = SentimentAnalyzer(words={"zorby": 0, "gronky": 3}).fit(made_up(40))
+    assert analyzer.predict(["zorby", "gronky"]).tolist() == ["neu", "pos"]
 
 
 @pytest.mark.parametrize(

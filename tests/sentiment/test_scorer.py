@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from doxa import InputError, Lexicon, LexiconScorer, Tokenizer
+from doxa.sentiment.evidence import Rule
 
 SCORER = LexiconScorer()
 EXAMPLE = {"clean": 2, "friendly": 3, "weak": -2, "superb": 5, "perfect": 4, "disaster": -4}
@@ -139,52 +140,16 @@ def test_a_score_does_not_grow_with_length():
 
 
 PIECES = [
-    *[
-        "not",
-        "no",
-        "isn’t",
-        "very",
-        "too",
-        "a",
-        "bit",
-        "but",
-        "although",
-        "if",
-        "wish",
-        "and",
-        ".",
-        "?!",
-        ",",
-        "good",
-        "bad",
-        "works",
-        "well",
-    ],
-    *[
-        "Mr.",
-        "gooood",
-        "not-bad",
-        ":)",
-        "👍🏽",
-        "<br>",
-        "&amp;",
-        "can't",
-        "enough",
-        "lacks",
-        "'s",
-        "\u200b",
-        "é",
-        "10/10",
-        "room",
-    ],
+    *["not", "no", "isn’t", "very", "too", "a", "bit", "but", "although", "if", "wish", "and"],
+    *[".", "?!", ",", "good", "bad", "works", "well", "Mr.", "gooood", "not-bad", ":)", "👍🏽"],
+    *["<br>", "&amp;", "can't", "enough", "lacks", "'s", "\u200b", "é", "10/10", "room"],
     *["\n", "\t", "\xa0", ""],
 ]
 SENTENCES = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", ""]))).map(
     lambda pairs: "".join(map("".join, pairs))
 )
-EASTERN = st.lists(
-    st.sampled_from(["不", "很", "好", "极了", "但是", "就好了", "않다", "없다", "좋다"])
-).map(" ".join)
+EASTERN_PIECES = ["不", "很", "好", "极了", "但是", "就好了", "않다", "없다", "좋다"]
+EASTERN = st.lists(st.sampled_from(EASTERN_PIECES)).map(" ".join)
 
 
 @given(st.lists(SENTENCES | EASTERN | st.text(max_size=20), max_size=6))
@@ -201,15 +166,16 @@ def test_real_texts_score_the_same_alone_and_in_a_batch(column):
 
 def test_the_kernel_ends_clauses_where_the_tokenizer_does(column):
     tokens = Tokenizer().tokenize(column("en-tweets", sample=1000))
-    # Every word is an opinion, so a hypothetical silences exactly the rest of its clause.
+    # Every word is an opinion, so a hypothetical marks exactly the rest of its clause.
     words = {term: 1 for term in tokens.terms if term.isascii() and term.isalpha()}
-    evidence = LexiconScorer(words | {"if": 0}).evidence(tokens)
-    ifs = np.flatnonzero(tokens.among(["if"])[tokens.ids])
-    clauses = tokens.clauses.row_numbers()
-    silenced = evidence.firsts[(evidence.contributions == 0) & (evidence.rules & 64 > 0)]
-    cues = np.flatnonzero(tokens.among(["if", "unless", "whether", "case"])[tokens.ids])
-    assert len(silenced) > len(ifs) > 10
-    assert np.isin(clauses[silenced], clauses[cues]).all()
+    evidence = LexiconScorer(words).evidence(tokens)
+    evidence_clauses = tokens.clauses.row_numbers()[evidence.firsts]
+    is_cue = tokens.among(["if"])[tokens.ids[evidence.firsts]]
+    is_marked = evidence.rules & (Rule.HYPOTHETICAL | Rule.WISH) > 0
+    follows = np.flatnonzero((is_cue | (evidence.rules & Rule.HYPOTHETICAL > 0))[:-1]) + 1
+    goes_on = evidence_clauses[follows] == evidence_clauses[follows - 1]
+    assert (~goes_on).sum() > 20
+    assert is_marked[follows].tolist() == goes_on.tolist()
 
 
 def test_users_add_override_and_silence_entries():

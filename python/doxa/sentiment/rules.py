@@ -54,7 +54,7 @@ class Hits(NamedTuple):
 
     def where(self, chosen: NDArray[Any]) -> Hits:
         rows = np.flatnonzero(chosen)
-        return Hits(*(column[rows] for column in self))
+        return Hits._make(column[rows] for column in self)
 
 
 class Reading:
@@ -62,8 +62,7 @@ class Reading:
 
     def __init__(self, tokens: Tokens, hits: Hits, negated: Mask) -> None:
         self.tokens, self.hits, self.negated = tokens, hits, negated
-        opinions = np.flatnonzero(hits.priors)
-        self.evidence = Evidence(tokens, *(column[opinions] for column in hits[:5]))
+        self.evidence = Evidence(tokens, *hits.where(hits.priors != 0)[:5])
 
     def take(self, rows: Bounds) -> Reading:
         """The reading of some of the texts, whose rows must be in order."""

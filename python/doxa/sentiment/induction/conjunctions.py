@@ -118,4 +118,4 @@ def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bou
     same, different = (words.undirected(firsts, seconds, differs == kind) for kind in (False, True))
     likeness = likeness_of(same, different)
     nodes = np.flatnonzero(np.diff(likeness.indptr))
-    return nodes, likeness[nodes][:, nodes]
+    return nodes, csr_array(likeness[nodes][:, nodes])

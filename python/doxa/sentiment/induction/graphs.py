@@ -46,7 +46,7 @@ class Graphs:
 
     def combine(self, names: Collection[str]) -> Matrix:
         """The weighted sum of some graphs, each first scaled so that hubs do not dominate."""
-        total: Matrix = csr_array((len(self.words),) * 2)
+        total: Matrix = csr_array((len(self.words), len(self.words)))
         for name in sorted(names):
             graph = getattr(self, name)
             degrees = abs(graph).sum(axis=1)
@@ -58,7 +58,7 @@ class Graphs:
     @property
     def neighbours(self) -> Matrix:
         """Words used alike agree: those with the same company, and those in the same slots."""
-        company = self.cooccurrence[:, :_LANDMARKS]
+        company = self.cooccurrence[:, :_LANDMARKS]  # type: ignore[index]
         totals = abs(self.cooccurrence).sum(axis=1)
         chance = _by_entry(company, totals) * totals[company.indices] / max(totals.sum(), 1)
         company.data = np.log(np.maximum(np.abs(company.data) / chance, 1)) * np.sign(company.data)

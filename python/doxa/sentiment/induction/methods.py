@@ -109,7 +109,7 @@ def _check_graphs(method: str, graph: str | Iterable[str] | None, has_parses: bo
     if graph is None:
         return {*DEFAULT_GRAPHS, *["dependency"] * has_parses}
     names = list(graph) if isinstance(graph, Iterable) and not isinstance(graph, str) else [graph]
-    for name in names or [None]:
+    for name in names or [""]:
         check_choice("graph", name, WEIGHTS)
     if ("dependency" in names) != has_parses:
         raise InputError("the graph 'dependency' and parses go together: give both or neither")

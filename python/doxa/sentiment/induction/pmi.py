@@ -109,7 +109,7 @@ def orientations(
     """The orientation of the phrases of one length that start at ``firsts``."""
     names, kinds = _name(tokens, firsts, length)
     # Distance is counted in words, so punctuation and endings take no room.
-    places = np.cumsum(tokens.of_kind(Kind.WORD, Kind.NUMBER)[tokens.ids])
+    places = np.cumsum(tokens.of_kind(Kind.WORD, Kind.NUMBER)[tokens.ids], dtype=np.intp)
     near, hits = [], []
     for words in anchors:
         found = np.flatnonzero(tokens.among(words)[tokens.ids])

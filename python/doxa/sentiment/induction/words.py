@@ -57,7 +57,7 @@ class Words:
         kept = np.where(firsts == seconds, 0.0, weights).astype(np.float64)
         ends = firsts.astype(np.int32), seconds.astype(np.int32)
         half = csr_array((kept, ends), shape=(len(self), len(self)))
-        return half + half.T
+        return csr_array(half + half.T)
 
 
 def term_counts(tokens: Tokens) -> Counter[str]:
