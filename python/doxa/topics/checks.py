@@ -46,6 +46,8 @@ def check_counts(model: BaseEstimator, X: MatrixLike, *, fitting: bool) -> Csr:
 
 def whole_counts(counts: Csr) -> Csr:
     """The counts as the sampler takes them."""
+    if counts.values.dtype == np.int32:
+        return counts._replace(values=counts.values.view(np.uint32))
     whole = counts.values.astype(np.uint32)
     if (differs := whole != counts.values).any():
         raise InputError(

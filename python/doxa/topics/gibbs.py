@@ -45,9 +45,9 @@ class Sampler:
         self.history: dict[int, float] = {}
         self._n_words = counts.n_columns
         self._report, self._run = run.report, Run(run.threads)
-        self.chain = _core.topics.Chain(counts, plan, self._run)
         lengths = counts.to_scipy().sum(axis=1)
         self._lengths = Tally.of(lengths) if plan.labels is None else Tally.apart(lengths)
+        self.chain = _core.topics.Chain(counts, plan, self._run)
 
     def sweep(self, n: int = 1) -> None:
         """Redraw every token ``n`` times."""
