@@ -16,6 +16,7 @@ from doxa.cli.demo import SAMPLE
 COMMANDS = {
     "analyze": ["analyze", "--out", "out"],
     "lexicon": ["lexicon", "--out", "out/words.csv"],
+    "topics": ["topics", "-k", "3", "--out", "out/rows.csv"],
     "cluster": ["cluster", "--out", "out/rows.csv"],
     "train": ["train", "--label", "product", "--out", "out/model.doxa"],
     "predict": ["predict", "model.doxa", "--out", "out/rows.csv"],

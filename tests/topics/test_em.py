@@ -82,8 +82,9 @@ def test_lsa_of_the_worked_example(tiny):
     assert LSA(2).fit_transform(tiny) == approx(np.array(documents), abs=1e-6)
 
 
-def test_sparse_lsa_agrees_with_the_full_decomposition(planted):
+@pytest.mark.parametrize("scale", [1, 1e300, 1e-300])
+def test_sparse_lsa_agrees_with_the_full_decomposition(planted, scale):
     _, values, axes = np.linalg.svd(planted.counts.toarray(), full_matrices=False)
-    model = LSA(4).fit(planted.counts)
-    assert model.singular_values_ == approx(values[:4])
+    model = LSA(4).fit(planted.counts * scale)
+    assert model.singular_values_ / scale == approx(values[:4])
     assert abs(model.components_ @ axes[:4].T) == approx(np.eye(4), abs=1e-6)

@@ -86,8 +86,8 @@ def _halves(runs: Csr) -> tuple[Csr, Csr]:
 
     def odd_before(position: NDArray[np.float64]) -> NDArray[np.float64]:
         pairs, rest = np.divmod(position, 2)
-        return pairs + np.maximum(rest - 1, 0)  # Weighted counts may end within a position.
+        return np.asarray(pairs + np.maximum(rest - 1, 0))  # Weights may end within a position.
 
     odd = (odd_before(starts + runs.values) - odd_before(starts)).clip(0, runs.values)
-    even, odd = (runs._replace(values=values).to_scipy() for values in (runs.values - odd, odd))
-    return to_csr(even, np.float32), to_csr(odd, np.float32)
+    first, second = (runs._replace(values=half).to_scipy() for half in (runs.values - odd, odd))
+    return to_csr(first, np.float32), to_csr(second, np.float32)

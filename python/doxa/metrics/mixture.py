@@ -54,7 +54,7 @@ def expect(
 
 def without_unknown(counts: Csr, words: NDArray[Any]) -> Csr:
     """Zero the counts of words that no topic can produce."""
-    known = words.any(axis=1)
+    known = np.asarray(words.any(axis=1))
     if known.all():
         return counts
     return counts._replace(values=counts.values * known[counts.columns.values])

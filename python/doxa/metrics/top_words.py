@@ -104,8 +104,8 @@ def topic_coherences(
     return np.array(scores)
 
 
-def _word_lists(name: str, rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
-    rows = list(rows)
+def _word_lists(name: str, given: Iterable[Any]) -> list[list[Any]]:
+    rows = list(given)
     if set(map(type, rows)) == {list}:
         return rows
     if any(type(row) is str or not hasattr(row, "__iter__") for row in rows):
@@ -118,7 +118,7 @@ def _from_lists(rows: list[list[Any]], ids: dict[Hashable, int]) -> Ragged:
 
 
 def _from_matrix(matrix: MatrixLike, ids: dict[Any, int]) -> Ragged:
-    (bounds, columns), values, n_columns = to_csr(matrix, None)
+    (bounds, columns), values, n_columns = to_csr(matrix, np.float64)
     if not np.isfinite(values).all():
         raise InputError("the documents' counts must be finite")
     id_of_column = np.full(n_columns, -1, dtype=np.int32)

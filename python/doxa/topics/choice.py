@@ -35,7 +35,8 @@ def _sample(matrix: Matrix, seed: int) -> Matrix:
     lengths = matrix.sum(axis=1)
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(lengths))
     size = max(np.searchsorted(np.cumsum(lengths[rows]), _SAMPLE_TOKENS), 2 * max(_CANDIDATES))
-    return matrix[np.sort(rows[:size])]
+    sample: Matrix = matrix[np.sort(rows[:size])]
+    return sample
 
 
 def _quality(model: MixtureModel, sample: Matrix) -> float:

@@ -141,7 +141,7 @@ class LabeledLDA(MixtureModel):
         return [
             {self.classes_[topic]: float(row[topic]) for topic in largest(row, n) if has_words}
             for row, has_words in zip(
-                self._label_shares(expected), expected.any(axis=1), strict=True
+                self._label_shares(expected), map(np.any, expected), strict=True
             )
         ]
 
@@ -185,7 +185,7 @@ class LabeledLDA(MixtureModel):
         found = shares(expected[:, : len(self.classes_)].astype(np.float64))
         return [
             largest(row, max(1, int((row >= threshold).sum()))).tolist() if has_words else []
-            for row, has_words in zip(found, expected.any(axis=1), strict=True)
+            for row, has_words in zip(found, map(np.any, expected), strict=True)
         ]
 
     def __sklearn_tags__(self) -> Tags:
@@ -214,7 +214,7 @@ def _number_labels(y: Any, n_documents: int, background: bool) -> tuple[list[Lab
 
 def _from_table(table: Any) -> list[list[Any]]:
     """A table of zeros and ones marks labels by column. Any other lists them in its cells."""
-    cells = table.toarray() if issparse(table) else np.asarray(table)
+    cells = np.asarray(table.toarray() if hasattr(table, "toarray") else table)
     if cells.shape[1] == 1 or not np.isin(cells, (0, 1)).all():
         return list(cells.tolist())
     names = list(getattr(table, "columns", range(cells.shape[1])))

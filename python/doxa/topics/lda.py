@@ -204,12 +204,13 @@ class LDA(MixtureModel):
     def _choose_n_topics(self, counts: Csr, vocabulary: list[str] | None, seed: int) -> int:
         if np.ndim(self.alpha):
             raise InputError("with n_topics='auto', alpha must be one number")
-        trial = clone(self).set_params(
+        trial: LDA = clone(self).set_params(
             n_iter=_DEFAULTS[self.method][2], warm_start=False, random_state=seed, progress=False
         )
 
         def fit(n_topics: int, sample: Matrix) -> MixtureModel:
-            return LDA.fit(trial.set_params(n_topics=n_topics), sample, vocabulary=vocabulary)
+            trial.n_topics = n_topics
+            return trial.fit(sample, vocabulary=vocabulary)
 
         n_seeded = max(by_topic(self.seed_words), default=-1) + 1
         with running("Trying numbers of topics", progress=self.progress):

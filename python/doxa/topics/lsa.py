@@ -1,8 +1,9 @@
 """Latent semantic analysis."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import svd
 from scipy.sparse.linalg import svds
 from sklearn.utils.validation import check_is_fitted
@@ -60,11 +61,15 @@ class LSA(TopicModel):
             )
         checks.check_memory(n_topics, rows, 32)
         matrix = rows.to_scipy().astype(np.float64)
+        values: NDArray[Any]
+        axes: NDArray[Any]
         # The iteration works in twice as many dimensions as it is asked for.
         if 2 * n_topics >= min(matrix.shape):
             _, values, axes = svd(matrix.toarray(), full_matrices=False)
         else:
-            _, values, axes = svds(matrix, n_topics, rng=check_seed(self.random_state))
+            peak = np.abs(matrix.data).max()  # It squares the values, which must not overflow.
+            _, values, axes = svds(matrix / peak, n_topics, rng=check_seed(self.random_state))
+            values *= peak
         order = np.argsort(-values, kind="stable")[:n_topics]
         axes = axes[order]
         axes *= np.sign(axes[np.arange(n_topics), np.abs(axes).argmax(axis=1)])[:, None]
@@ -97,7 +102,7 @@ class LSA(TopicModel):
         return shares(self.document_topics_.clip(min=0) ** 2)
 
     def _sizes(self) -> tuple[Floats, Floats]:
-        return self.document_sizes_, self.word_sizes_
+        return np.asarray(self.document_sizes_), np.asarray(self.word_sizes_)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "components_")

@@ -1,6 +1,7 @@
 """Joins models that were trained apart, on different documents (Newman et al. 2009)."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -42,7 +43,7 @@ def merge_models(models: Sequence[LDA]) -> LDA:
         check_is_fitted(model)
     if not models or not all(issparse(model.word_counts_) for model in models):
         raise InputError("merge_models needs one or more models fitted by Gibbs sampling")
-    words = csr_array(models[0].word_counts_.shape, dtype=np.int64)
+    words: Any = csr_array(models[0].word_counts_.shape, dtype=np.int64)
     documents, assignments, alphas = [], [], []
     for model in models:
         order = (

@@ -109,4 +109,4 @@ def em_round(
 
 def _normalized(table: NDArray[Any], axis: int) -> NDArray[Any]:
     sums = table.sum(axis=axis, keepdims=True, dtype=np.float64)
-    return np.divide(table, np.where(sums > 0, sums, 1), dtype=np.float32)
+    return np.asarray(np.divide(table, np.where(sums > 0, sums, 1), dtype=np.float32))

@@ -161,6 +161,8 @@ pub mod topics {
         Ok((PyArray1::from_vec(py, expected), log_likelihood))
     }
 
+    const RECENT_WORDS: usize = 1 << 16;
+
     /// Each word's number, or -1, end to end. In Python this took longer than the whole count.
     #[pyfunction]
     fn number_words<'py>(
@@ -168,10 +170,19 @@ pub mod topics {
         numbers: Bound<'py, PyDict>,
     ) -> PyResult<Output<'py, i32>> {
         let mut found = Vec::with_capacity(rows.iter().map(|row| row.len()).sum());
+        // A tokenizer's lists repeat a few objects, which an address finds faster than a hash.
+        let mut recent: Vec<Option<(Bound<'py, PyAny>, i32)>> = vec![None; RECENT_WORDS];
         for row in rows {
             numbers.py().check_signals()?;
             for word in row {
-                found.push(numbers.get_item(word)?.map_or(Ok(-1), |n| n.extract())?);
+                let slot = &mut recent[word.as_ptr().addr() / 16 % RECENT_WORDS];
+                found.push(match slot {
+                    Some((known, number)) if known.is(&word) => *number,
+                    _ => {
+                        let number = numbers.get_item(&word)?.map_or(Ok(-1), |n| n.extract())?;
+                        slot.insert((word, number)).1
+                    }
+                });
             }
         }
         Ok(PyArray1::from_vec(numbers.py(), found))

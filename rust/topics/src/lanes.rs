@@ -34,7 +34,7 @@ impl<T: Copy + Default> Table<T> {
 
     /// One row, which starts with `values`.
     pub fn row(values: &[T], width: usize) -> Result<Self, Error> {
-        let mut row = Self::new("a copy of the topics", 1, width)?;
+        let mut row = Self::new("a row of topics", 1, width)?;
         row[..values.len()].copy_from_slice(values);
         Ok(row)
     }

@@ -30,12 +30,17 @@ impl Counts {
         })
     }
 
-    pub fn try_clone(&self) -> Result<Self, Error> {
+    /// A copy, made in the memory of an earlier one if that is given.
+    pub fn copy(&self, earlier: Option<Self>) -> Result<Self, Error> {
         Ok(match self {
-            &Self::Rows { ref cells, width } => Self::Rows {
-                cells: Table::row(cells, cells.len().max(1))?,
-                width,
-            },
+            &Self::Rows { ref cells, width } => {
+                let mut copy = match earlier {
+                    Some(Self::Rows { cells, .. }) => cells,
+                    _ => Table::new("a copy of the topics", self.len(), width)?,
+                };
+                copy.copy_from_slice(cells);
+                Self::Rows { cells: copy, width }
+            }
             Self::Lists(lists) => Self::Lists(lists.clone()),
         })
     }

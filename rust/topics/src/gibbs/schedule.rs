@@ -58,21 +58,27 @@ impl Chain {
     }
 
     fn on_copies(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
-        let (stale_words, stale) = (self.ranges[0].try_clone()?, self.totals.clone());
-        let words = Mutex::new(&mut self.ranges[0]);
+        let (words, stale) = (&self.ranges[0], self.totals.clone());
         let totals = Mutex::new(&mut self.totals[..]);
-        let shards = self.shards.par_iter_mut().enumerate();
-        shards.try_for_each(|(index, shard)| {
-            let before: Vec<_> = shard.cells[0].iter().map(|token| token.topic).collect();
-            let mut own = stale_words.try_clone()?;
+        // The shards of one thread reuse a copy: mapping new memory costs more than sampling.
+        let spare = Mutex::new(Vec::new());
+        let redraw = |(index, shard): (usize, &mut Shard)| {
+            let before = Vec::from_iter(shard.cells[0].iter().map(|token| token.topic));
+            let used = spare.lock().expect(UNPOISONED).pop();
+            let mut own = words.copy(used)?;
             shard.redraw(0, &mut own, &stale, &totals, model, stream(index, 0))?;
-            let mut words = words.lock().expect(UNPOISONED);
+            spare.lock().expect(UNPOISONED).push(own);
+            Ok(before)
+        };
+        let before = self.shards.par_iter_mut().enumerate().map(redraw);
+        let before: Vec<_> = before.collect::<Result<_, Error>>()?;
+        for (shard, before) in self.shards.iter().zip(before) {
             for (token, before) in shard.cells[0].iter().zip(before) {
-                words.add(token.word, before, -1);
-                words.add(token.word, token.topic, 1);
+                self.ranges[0].add(token.word, before, -1);
+                self.ranges[0].add(token.word, token.topic, 1);
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
     fn under_locks(&mut self, model: &Model<'_>, stream: impl Streams) -> Result<(), Error> {
