@@ -47,6 +47,7 @@ def test_a_saved_lexicon_loads_with_its_reasons(tmp_path, name):
         "降噪豆\t2\nruns hot\t-2.5\n좋다\t3".encode("utf-16"),
         "# mine\n\nWord,Score,Note\n降噪豆,+2,new\n,,\n Runs  Hot ,−2.5\n좋다,1\n좋다,3\n",
         "sep=;\nscore;term\n2;降噪豆\n-2,5;runs hot\n3;좋다\n",
+        "降噪豆\t２\nruns hot\t－２．５\n좋다\t3\n",
         "降噪豆 2\nruns hot -2.5\n좋다 3\n",
     ],
 )

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -87,7 +88,7 @@ def _entry(cells: dict[str, str]) -> Entry:
 
 
 def _number(cell: str) -> float:
-    if not _NUMBER.fullmatch(cell := cell.replace("−", "-")):
+    if not _NUMBER.fullmatch(cell := unicodedata.normalize("NFKC", cell).replace("−", "-")):
         raise ValueError(cell)
     return float(cell.replace(",", "."))
 

@@ -46,14 +46,8 @@ class Graphs:
 
     def combine(self, names: Collection[str]) -> Matrix:
         """The weighted sum of some graphs, each first scaled so that hubs do not dominate."""
-        total: Matrix = csr_array((len(self.words), len(self.words)))
-        for name in sorted(names):
-            graph = getattr(self, name)
-            degrees = abs(graph).sum(axis=1)
-            scales = np.sqrt(WEIGHTS[name] / np.where(degrees > 0, degrees, 1))
-            weights = graph.data * (_by_entry(graph, scales) * scales[graph.indices])
-            total = total + csr_array((weights, graph.indices, graph.indptr), shape=graph.shape)
-        return total
+        first, *others = (_scaled(getattr(self, name), WEIGHTS[name]) for name in sorted(names))
+        return sum(others, first)
 
     @property
     def neighbours(self) -> Matrix:
@@ -108,6 +102,13 @@ class Graphs:
             cosines.append(np.take_along_axis(similarity, found[-1], axis=1).clip(0))
         nodes = np.repeat(np.arange(len(vectors)), count)
         return self.words.undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
+
+
+def _scaled(graph: Matrix, weight: float) -> Matrix:
+    degrees = abs(graph).sum(axis=1)
+    scales = np.sqrt(weight / np.where(degrees > 0, degrees, 1))
+    weights = graph.data * (_by_entry(graph, scales) * scales[graph.indices])
+    return csr_array((weights, graph.indices, graph.indptr), shape=graph.shape)
 
 
 def _embed(matrix: Matrix) -> NDArray[np.float32]:
