@@ -146,7 +146,7 @@ def memory(settings: Settings) -> None:
     size, limit = sum(len(text.encode()) for text in column("en-imdb")), _WORKER_MEMORY
     print(f"\nanalyze on {settings.threads} worker(s) of {limit // 10**6} MB each\n")
     print("| MB of text | Client's peak | A worker's peak | Rows |\n| ---: | ---: | ---: | --- |")
-    for copies in (2, settings.threads * limit // size + 1):
+    for copies in (settings.threads * limit // size + 1, 1):
         with tempfile.TemporaryDirectory() as folder:
             for copy in range(copies):
                 _reviews(copy).to_parquet(Path(folder, f"{copy}.parquet"))

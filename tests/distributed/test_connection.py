@@ -89,7 +89,7 @@ def test_without_dask_the_extra_is_named(tmp_path):
     script = "import sys; sys.modules['distributed'] = None; from doxa.cli import main; main()"
     command = [sys.executable, "-c", script, "analyze", "a.csv", "--workers", "2"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
-    assert "doxa: a cluster needs Dask: pip install 'doxa[distributed]'" in done.stderr
+    assert "doxa: a cluster needs Dask: pip install 'dask[dataframe,distributed]'" in done.stderr
 
 
 def test_workers_that_stay_paused_get_a_sentence(client, monkeypatch):

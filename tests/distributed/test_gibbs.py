@@ -67,6 +67,11 @@ def test_neither_workers_nor_the_tree_of_sums_change_the_result(
     assert_same_model(fit(model(n_shards=4), split(planted, 12)), undisturbed)
 
 
+def test_a_shard_can_be_cut(undisturbed, planted, split):
+    fitted = fit(model(n_shards=4, n_iter=10), split(planted, 2))
+    np.testing.assert_array_equal(fitted.history_, undisturbed.history_[:1])
+
+
 @pytest.mark.parametrize("checkpoints", [False, True])
 def test_a_killed_worker_changes_nothing(
     client, undisturbed, planted, split, tmp_path, monkeypatch, checkpoints

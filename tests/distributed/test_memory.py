@@ -11,7 +11,7 @@ from doxa.distributed import analyze
 from doxa.distributed.analysis import spool
 
 # Blank space is quick to read, but must be held like any other text.
-TEXTS = [f"The lid of jar {row} is terrible.{' ' * 20_000}Sad." for row in range(150)]
+TEXTS = [f"The lid of jar {row} is terrible.{' ' * 6000}Sad." for row in range(150)]
 
 
 def most_held():
@@ -22,7 +22,7 @@ def most_held():
 
 
 def test_the_client_holds_no_more_of_a_larger_input(client, tmp_path, monkeypatch):
-    monkeypatch.setattr(spool, "LEARNED_BYTES", 2_000_000)
+    monkeypatch.setattr(spool, "LEARNED_BYTES", 300_000)
     for number in range(10):
         pd.DataFrame({"review": TEXTS}).to_parquet(tmp_path / f"{number}.parquet")
     model = doxa.analyze(TEXTS[:20]).model

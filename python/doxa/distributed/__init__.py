@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from doxa._base.errors import MissingExtraError
 
 if find_spec("distributed") is None:
-    raise MissingExtraError("a cluster needs Dask: pip install 'doxa[distributed]'")
+    raise MissingExtraError("a cluster needs Dask: pip install 'dask[dataframe,distributed]'")
 
 from doxa.distributed.analysis import Summary, analyze
 from doxa.distributed.connection import ClusterError, connect

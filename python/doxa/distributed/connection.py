@@ -111,7 +111,8 @@ class Watch:
 
     def __init__(self) -> None:
         self.client = current_client()
-        self._looked_at = self._working_at = time.monotonic()
+        # Looks are counted, a second apart, so that time spent suspended is not held against it.
+        self._looked_at, self._idle_looks = time.monotonic(), 0
 
     def check(self) -> None:
         """Raise once no worker has been able to work for some time."""
@@ -123,8 +124,10 @@ class Watch:
             w["status"] == "running" or w["metrics"]["task_counts"].get("executing")
             for w in workers
         ):
-            self._working_at = now
-        elif now - self._working_at > WORKER_SECONDS:
+            self._idle_looks = 0
+            return
+        self._idle_looks += 1
+        if self._idle_looks > WORKER_SECONDS:
             raise ClusterError(
                 "every worker has paused for lack of memory; give each at least 1 GB"
                 if workers

@@ -38,7 +38,7 @@ _MOST_PEERS = 4
 def fit_lda(
     model: LDA, counts: Shards, open_checkpoint: Callable[[Held], Checkpoint | None]
 ) -> None:
-    """``n_shards`` joins neighbouring shards, which each hold a table of the topics."""
+    """``n_shards`` joins or cuts the shards, which each hold a table of the topics."""
     _refuse_local_options(model)
     n_topics = check_integer("n_topics", model.n_topics, at_most=checks.MAX_TOPICS)
     n_iter, tol = model._stopping()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from dask.delayed import Delayed
 from distributed import Future
 
 from doxa._base.errors import InputError
@@ -30,13 +31,10 @@ class Held:
     facts: list[Facts]
 
     @classmethod
-    def of(cls, shards: Shards, check: Callable[[Batch], Batch], most: int | None = None) -> Self:
-        """Check and keep the shards. If there are more than ``most``, neighbours are joined."""
+    def of(cls, shards: Shards, check: Callable[[Batch], Batch], count: int | None = None) -> Self:
+        """Check and keep the shards, joined or cut into ``count`` of them if that is given."""
         tasks = shards.each(Job(_whole, check))
-        if most is not None and most < len(tasks):
-            groups = np.array_split(np.arange(len(tasks)), most)
-            tasks = [Job(_join_shards).on([tasks[at] for at in group]) for group in groups]
-        matrices, describe = start(tasks), Job(_describe)
+        matrices, describe = start(_reshard(tasks, count or len(tasks))), Job(_describe)
         facts = finish([describe.on(matrix) for matrix in matrices])
         filled = [at for at, own in enumerate(facts) if own is not None]
         if not filled:
@@ -51,6 +49,20 @@ class Held:
     @property
     def digests(self) -> list[str]:
         return [facts.digest for facts in self.facts]
+
+
+def _reshard(tasks: list[Delayed], count: int) -> list[Delayed]:
+    if count == len(tasks):
+        return tasks
+    if count < len(tasks):
+        job, groups = Job(_join_shards), np.array_split(np.arange(len(tasks)), count)
+        return [job.on([tasks[at] for at in group]) for group in groups]
+    job, cuts = Job(_cut), map(len, np.array_split(np.arange(count), len(tasks)))
+    return [job.on(task, at, n) for task, n in zip(tasks, cuts, strict=True) for at in range(n)]
+
+
+def _cut(matrix: Batch, part: int, n_parts: int) -> Batch:
+    return matrix[height(matrix) * part // n_parts : height(matrix) * (part + 1) // n_parts]
 
 
 def _whole(check: Callable[[Batch], Batch], batches: Iterator[Batch]) -> Batch:

@@ -42,7 +42,8 @@ class Labeller:
     def label(self, number: int, piece: Piece, first: int) -> Tallies:
         """Write the parts, unless an earlier run has, and return the piece's sums."""
         done = self.folder / "tallies" / f"{number}.json"
-        if not done.exists():
+        parts = (self.folder / table / part_name(number) for table in LONG_TABLES)
+        if not all(path.exists() for path in (done, *parts)):
             tallies = self._write(part_name(number), piece, first)
             with staged_file(done) as scratch:
                 scratch.write_text(

@@ -59,6 +59,7 @@ class Spool:
     @classmethod
     def of(cls, tables: Shards, folder: Path, progress: bool) -> Self:
         """Have the workers read each shard once."""
+        folder.mkdir(exist_ok=True)
         tasks = tables.each(Job(_spool_shard, folder), range(len(tables)))
         shards = [own for _, own in sorted(finish_each(tasks, "Reading", progress))]
         if not (pieces := [piece for own, _, _ in shards for piece in own]):
@@ -100,6 +101,7 @@ def _spool_shard(
         columns = {str(name): _pack(column) for name, column in table.frame.items()}
         cells = pa.table(columns | {DAMAGED_COLUMN: table.damaged})
         path = folder / f"{shard}-{number}.arrow"
+        folder.stat()  # If the run has failed and cleared up, this must not write anew.
         with staged_file(path) as scratch:
             feather.write_feather(cells, scratch, compression="lz4")
         pieces.append(
