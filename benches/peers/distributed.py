@@ -19,7 +19,7 @@ from doxa import LDA, KMeans, Vectorizer
 from doxa.distributed import Shards, connect, fit
 
 _TOKENS, _SWEEPS = 20_000_000, 50
-_WORKER_MEMORY = 700_000_000
+_WORKER_MEMORY = 800_000_000
 
 
 @cache
