@@ -5,6 +5,39 @@ strict: true
 
 theme: readthedocs
 
+nav:
+  - index.md
+  - quickstart-zh.md
+  - Jobs:
+      - analysis.md
+      - sentiment.md
+      - aspects.md
+      - topics.md
+      - classify.md
+      - cluster.md
+      - text.md
+      - files.md
+      - saving.md
+      - distributed.md
+  - migrating.md
+  - Reference:
+      - reference/cli.md
+      - reference/api.md
+  - Benchmarks:
+      - benchmarks.md
+      - benchmarks/analysis.md
+      - benchmarks/sentiment.md
+      - benchmarks/aspects.md
+      - benchmarks/topics.md
+      - benchmarks/classify.md
+      - benchmarks/cluster.md
+      - benchmarks/text.md
+      - benchmarks/files.md
+      - benchmarks/distributed.md
+  - Development:
+      - architecture.md
+      - corpora.md
+
 plugins:
   - search
   - cyclopts
