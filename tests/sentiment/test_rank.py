@@ -130,3 +130,19 @@ def test_bad_input_is_refused(change, message):
     arguments = {"adjacency": [[0, 1], [1, 0]], "positive": [0], "negative": [1]}
     with pytest.raises(InputError, match=message):
         polarity_rank(**arguments | change)
+
+
+@pytest.mark.parametrize("symmetric", [True, False])
+def test_scores_of_a_graph_in_many_tiles_solve_the_equations(symmetric):
+    n, rng = 70_001, np.random.default_rng(0)
+    ends = tuple(rng.integers(n, size=(2, 3 * n)))
+    graph = sparse.csr_array((rng.normal(size=3 * n), ends), shape=(n, n))
+    graph = graph + graph.T if symmetric else graph
+    ranks = polarity_rank(graph, [0, 1], [n - 2, n - 1])
+    totals = abs(graph).sum(axis=1)
+    poles = np.array([ranks.positive, ranks.negative])
+    shares = poles / np.where(totals > 0, totals, 1)
+    expected = 0.85 * (shares @ graph.maximum(0) + shares[::-1] @ (-graph).maximum(0))
+    expected[0, :2] += 0.15 * n / 2
+    expected[1, -2:] += 0.15 * n / 2
+    assert np.abs(poles - expected).sum() < 1e-9 * n

@@ -213,7 +213,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         # Word lists are read now, so that a fitted model does not depend on their files.
         self.tokenizer_ = Tokenizer(self.language, terms=self.terms)
         self.rules_ = self._word_rules()
-        self.phrases_: list[str] = []
+        self.phrases_ = []
         return ngram_range
 
     def _survey(self, texts: list[str]) -> tuple[Vocabulary, Indices]:

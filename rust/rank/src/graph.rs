@@ -1,31 +1,25 @@
 //! The graph as the solvers read it: the edges that enter each node, and each node's total weight.
 
-use std::borrow::Cow;
-use std::ops::Range;
-
 use doxa_base::{Control, Csr};
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::pages::zeros;
 use crate::pair::Pair;
+use crate::tiles::Tiles;
 
-/// Nodes in one piece of parallel work.
-pub const BLOCK: usize = 256;
-/// Edges whose flows are fetched before any is summed.
-const BATCH: usize = 1024;
-/// Rows at least this long are summed as they are fetched.
-const LONG_ROW: usize = 48;
+/// Rows in one piece of parallel work.
+const BLOCK: usize = 256;
+/// The scores of so many nodes fit in the cache, where they can be read in any order.
+const CACHED_NODES: usize = 1 << 16;
 
 pub struct Graph<'a> {
     pub outgoing: Csr<'a, f64>,
     /// The sum of |weight| over the edges that leave each node, or 1 where there are none.
     pub totals: Vec<f64>,
     pub symmetric: bool,
-    bounds: Cow<'a, [usize]>,
-    sources: Cow<'a, [u32]>,
-    weights: Cow<'a, [f64]>,
+    /// None for a small symmetric graph, whose rows also list the edges that enter a node.
+    tiles: Option<Tiles>,
 }
 
 impl<'a> Graph<'a> {
@@ -50,76 +44,30 @@ impl<'a> Graph<'a> {
                 return Err(Error::Weights { node, total });
             }
         }
-        let mut graph = Self {
+        let symmetric = asymmetry == 0;
+        let needs_tiles = !symmetric || rows > CACHED_NODES;
+        let tiles = needs_tiles.then(|| Tiles::new(outgoing, control));
+        Ok(Self {
             outgoing,
             totals,
-            symmetric: asymmetry == 0,
-            bounds: outgoing.columns().bounds().into(),
-            sources: outgoing.columns().values().into(),
-            weights: outgoing.values().into(),
-        };
-        if !graph.symmetric {
-            graph.transpose(control)?;
-        }
-        Ok(graph)
+            symmetric,
+            tiles: tiles.transpose()?,
+        })
     }
 
-    fn transpose(&mut self, control: &Control) -> Result<(), Error> {
-        let mut bounds = vec![0; self.bounds.len()];
-        for &target in self.sources.iter() {
-            bounds[target as usize + 1] += 1;
-        }
-        for node in 1..bounds.len() {
-            bounds[node] += bounds[node - 1];
-        }
-        let mut next = bounds.clone();
-        let mut sources = zeros(self.sources.len());
-        let mut weights = zeros(self.sources.len());
-        for source in 0..self.totals.len() {
-            control.check()?;
-            let (targets, row) = self.outgoing.row(source);
-            for (&target, &weight) in targets.iter().zip(row) {
-                let slot = &mut next[target as usize];
-                (sources[*slot], weights[*slot]) = (source as u32, weight);
-                *slot += 1;
-            }
-        }
-        (self.bounds, self.sources, self.weights) = (bounds.into(), sources.into(), weights.into());
-        Ok(())
+    /// The nodes that one call of `gather` serves.
+    pub fn block(&self) -> usize {
+        self.tiles.as_ref().map_or(BLOCK, |tiles| tiles.size)
     }
 
-    /// The sources and weights of the edges that enter a node.
-    pub fn incoming(&self, node: usize) -> (&[u32], &[f64]) {
-        self.edges(self.bounds[node]..self.bounds[node + 1])
-    }
-
-    fn edges(&self, span: Range<usize>) -> (&[u32], &[f64]) {
-        (&self.sources[span.clone()], &self.weights[span])
-    }
-
-    /// Fills `inflows` with what enters each node from `first` on, given each source's score per
-    /// unit of weight.
+    /// Fills `inflows` with what enters each node of the block that starts at `first`, given each
+    /// source's score per unit of weight.
     pub fn gather(&self, shares: &[Pair], first: usize, inflows: &mut [Pair]) {
-        // In a sparse graph the end of each row is a mispredicted branch, which would discard the
-        // cache misses in flight. So short rows are fetched in one flat loop, and summed after.
-        let bounds = &self.bounds[first..=first + inflows.len()];
-        let mut flows = [Pair::default(); BATCH];
-        let mut fetched = 0..0;
-        for (inflow, ends) in inflows.iter_mut().zip(bounds.windows(2)) {
-            let (start, end) = (ends[0], ends[1]);
-            if end > fetched.end || start < fetched.start {
-                if end - start >= LONG_ROW {
-                    *inflow = sum_flows(self.edges(start..end), shares);
-                    continue;
-                }
-                fetched = start..(start + BATCH).min(bounds[bounds.len() - 1]);
-                let (sources, weights) = self.edges(fetched.clone());
-                for ((flow, &source), &weight) in flows.iter_mut().zip(sources).zip(weights) {
-                    *flow = shares[source as usize].across(weight);
-                }
-            }
-            let row = &flows[start - fetched.start..end - fetched.start];
-            *inflow = row.iter().copied().sum();
+        if let Some(tiles) = &self.tiles {
+            return tiles.gather(shares, first, inflows);
+        }
+        for (inflow, node) in inflows.iter_mut().zip(first..) {
+            *inflow = sum_flows(self.outgoing.row(node), shares);
         }
     }
 }

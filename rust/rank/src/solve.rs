@@ -6,7 +6,7 @@ use doxa_base::{Control, Error};
 use rayon::prelude::*;
 
 use crate::Config;
-use crate::graph::{BLOCK, Graph};
+use crate::graph::Graph;
 use crate::pages::zeros;
 use crate::pair::Pair;
 
@@ -161,23 +161,30 @@ impl<'a> Solver<'a> {
         let (graph, damping) = (self.graph, self.config.damping);
         let floor = NOISE * self.config.tolerance;
         let known = |(score, seed): (&Pair, &Pair)| score.total() > floor || seed.total() > 0.0;
-        let mut reached: Vec<bool> = scores.iter().zip(self.seeds).map(known).collect();
+        let mut settled: Vec<bool> = scores.iter().zip(self.seeds).map(known).collect();
+        let mut reached = settled.clone();
         let mut queue = VecDeque::new();
-        for node in (0..scores.len()).filter(|&node| !reached[node]) {
-            scores[node] = Pair::default();
-            if links(graph.incoming(node)).any(|(source, _)| reached[source]) {
+        for (node, score) in scores.iter_mut().enumerate() {
+            if settled[node] {
                 queue.push_back(node);
+            } else {
+                *score = Pair::default();
             }
+        }
+        if queue.len() == scores.len() {
+            return Ok(reached);
         }
         while let Some(node) = queue.pop_front() {
             self.control.check()?;
-            if !std::mem::replace(&mut reached[node], true) {
-                let flow = |(source, weight): (usize, f64)| {
-                    scores[source].across(weight / graph.totals[source])
-                };
-                scores[node] = links(graph.incoming(node)).map(flow).sum::<Pair>() * damping;
-                let targets = links(graph.outgoing.row(node)).map(|(target, _)| target);
-                queue.extend(targets.filter(|&target| !reached[target]));
+            settled[node] = true;
+            for (target, weight) in links(graph.outgoing.row(node)) {
+                if !settled[target] {
+                    let flow = scores[node].across(weight / graph.totals[node]);
+                    scores[target] = scores[target] + flow * damping;
+                    if !std::mem::replace(&mut reached[target], true) {
+                        queue.push_back(target);
+                    }
+                }
             }
         }
         Ok(reached)
@@ -200,12 +207,13 @@ impl<'a> Solver<'a> {
         right: &mut [Pair],
         work: impl Fn(usize, &mut [Pair], &mut [Pair]) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
-        let blocks = left.par_chunks_mut(BLOCK).zip(right.par_chunks_mut(BLOCK));
+        let size = self.graph.block();
+        let blocks = left.par_chunks_mut(size).zip(right.par_chunks_mut(size));
         blocks
             .enumerate()
             .map(|(block, (left, right))| {
                 self.control.check()?;
-                Ok(work(block * BLOCK, left, right))
+                Ok(work(block * size, left, right))
             })
             .collect()
     }
