@@ -1,5 +1,6 @@
 """Labelling one piece, and writing its part of the long tables."""
 
+import gc
 import json
 import re
 from collections import Counter
@@ -45,6 +46,9 @@ class Labeller:
         parts = (self.folder / table / part_name(number) for table in LONG_TABLES)
         if not all(path.exists() for path in (done, *parts)):
             tallies = self._write(part_name(number), piece, first)
+            # Dask pauses a worker by what its process holds, freed or not.
+            gc.collect()
+            pa.default_memory_pool().release_unused()
             with staged_file(done) as scratch:
                 scratch.write_text(
                     json.dumps({name: [*own.items()] for name, own in tallies.items()})
