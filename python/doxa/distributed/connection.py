@@ -55,6 +55,8 @@ def _local_cluster(workers: int | None, memory: int | str) -> Iterator[LocalClus
         dask.config.set(
             {f"distributed.{node}.http.routes": [] for node in ("scheduler", "worker")}
         ),
+        # Its profiler, which only a dashboard shows, adds tens of megabytes a minute to a worker.
+        dask.config.set({"distributed.worker.profile.enabled": False}),
         LocalCluster(
             n_workers=n_workers,
             threads_per_worker=1,

@@ -62,6 +62,7 @@ def analyze(
     check_choice("report_language", report_language, ("auto", *LANGUAGES))
     reading, columns = (_pop(options, names) for names in (_FILE_OPTIONS, _COLUMN_OPTIONS))
     saved = options.pop("model", None)
+    saved = saved.model if isinstance(saved, Analysis) else saved
     settings, model = _settings(options), None
     if saved is not None:
         settings.refuse_learning_options()
