@@ -16,7 +16,15 @@ def cluster():
 
 @pytest.fixture
 def client(cluster):
-    cluster.wait_for_workers(2, timeout=120)
+    try:
+        cluster.wait_for_workers(2, timeout=30)
+    except TimeoutError:
+        # Now and then, a nanny does not bring back the worker that an earlier test killed.
+        for nanny in list(cluster.cluster.workers.values()):
+            if nanny.worker_address not in cluster.nthreads():
+                cluster.sync(nanny.close)
+        cluster.cluster.scale(2)
+        cluster.wait_for_workers(2, timeout=120)
     with cluster.as_current():
         yield cluster
 

@@ -1,7 +1,5 @@
 """What holds for every topic model."""
 
-import pickle
-
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
@@ -10,7 +8,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from doxa import LDA, LSA, PLSA, InputError, LabeledLDA, Vectorizer
+from doxa import LDA, LSA, PLSA, InputError, LabeledLDA, Vectorizer, save
 
 MIXTURES = [LDA(5, n_iter=40), LDA(5, method="variational", n_iter=30), PLSA(5, n_iter=40)]
 WORDS = [f"w{at}" for at in range(200)]
@@ -32,12 +30,13 @@ def test_threads_and_repeats_change_nothing(mixture, planted):
     assert all(np.array_equal(first, other) for other in others)
 
 
-def test_inference_ignores_the_batch_and_leaves_the_model_alone(model, planted):
-    before = pickle.dumps(model.fit(planted.counts))
+def test_inference_ignores_the_batch_and_leaves_the_model_alone(model, planted, tmp_path):
+    save(model.fit(planted.counts), tmp_path / "before")
     order = np.random.default_rng(0).permutation(100)
     alone = np.vstack([model.transform(planted.counts[[row]]) for row in order])
     assert np.array_equal(model.transform(planted.counts[order]), alone)
-    assert pickle.dumps(model) == before
+    save(model, tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
 
 
 def test_emptied_reviews_get_no_topic(mixture):

@@ -4,7 +4,7 @@ import numpy as np
 
 from doxa._base.arrays import Bounds, Mask
 from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Role
+from doxa.aspects.concepts import NONE, Role, pick
 from doxa.aspects.leanings import Leanings
 from doxa.aspects.opinions import Opinions, with_negators
 from doxa.aspects.reading import Reading
@@ -24,7 +24,7 @@ def is_borne_out(reading: Reading, leanings: Leanings, opinions: Opinions, targe
     rows, is_complaint = words.typed.rows[opinions.firsts], opinions.values < 0
     is_kept = leanings.agree(rows, is_complaint)
     # "No small feat for good food" turns "good" from afar, and blames no food.
-    is_before = np.append(reading.things.firsts, NONE)[targets] >= opinions.stops
+    is_before = pick(reading.things.firsts, targets) >= opinions.stops
     is_stray = opinions.is_turned & opinions.is_faint & is_before
     is_kept &= ~(is_stray & is_complaint) | leanings.is_rated[rows]
 
@@ -39,7 +39,7 @@ def _is_sure(reading: Reading, leanings: Leanings, opinions: Opinions, targets: 
     """Whether each opinion stands even though its review leans the other way."""
     words, things = reading.words, reading.things
     rows, is_complaint = words.typed.rows[opinions.firsts], opinions.values < 0
-    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in things[:3])
+    firsts, stops, meanings = (pick(field, targets) for field in things[:3])
     gaps = np.maximum(firsts - opinions.stops, opinions.firsts - stops)
     is_listed = (meanings != NONE) & (gaps <= _CLOSE)
     is_measure, is_failure = opinions.roles == Role.MEASURE, opinions.roles == Role.FAILURE

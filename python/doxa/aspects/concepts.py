@@ -96,6 +96,11 @@ def words_of(names: Iterable[str] | None) -> set[str]:
     return {*without_s(tokens.terms), *map(spell, tokens.texts)}
 
 
+def pick(values: NDArray[Any], positions: NDArray[Any]) -> NDArray[np.intp]:
+    """The value at each position, and ``NONE`` where the position is."""
+    return np.asarray(np.append(values, np.intp(NONE))[positions])
+
+
 @cache
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((files("doxa.aspects") / f"{name}.toml").read_text("utf-8"))

@@ -13,7 +13,7 @@ from doxa._base.checks import check_choice, check_integer
 from doxa._base.errors import InputError
 from doxa.aspects import concepts
 from doxa.aspects.classes import OTHER, Classes, Labels
-from doxa.aspects.concepts import NONE
+from doxa.aspects.concepts import NONE, pick
 from doxa.aspects.polarity import score_spans
 from doxa.aspects.products import owned_nouns
 from doxa.aspects.reading import Reading, Source, least_support, read
@@ -123,8 +123,8 @@ class AspectMiner(BaseEstimator):
                 "end": tokens.ends[stops - 1],
                 "polarity": pd.Categorical.from_codes(signs + 1, pd.Index(POLARITIES)),
                 "score": scores,
-                "opinion_start": np.append(tokens.starts[opinions.firsts], NONE)[best],
-                "opinion_end": np.append(tokens.ends[opinions.stops - 1], NONE)[best],
+                "opinion_start": pick(tokens.starts[opinions.firsts], best),
+                "opinion_end": pick(tokens.ends[opinions.stops - 1], best),
             }
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from doxa._base.arrays import Bounds, Mask
 from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Role
+from doxa.aspects.concepts import NONE, Role, pick
 from doxa.aspects.links import find_partners, find_targets
 from doxa.aspects.opinions import FAINT, Opinions, find_opinions
 from doxa.aspects.things import Things, find_things
@@ -68,7 +68,7 @@ def _is_idle_measure(
     words: Words, things: Things, opinions: Opinions, targets: Bounds, is_cost: Mask
 ) -> Mask:
     """A measure judges in "small portions" and "it is small", but not in "a small child"."""
-    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in things[:3])
+    firsts, stops, meanings = (pick(field, targets) for field in things[:3])
     is_measure = (opinions.roles == Role.MEASURE) & opinions.is_faint
     is_listed = (meanings != NONE) | is_cost
     follows = (targets != NONE) & (stops <= opinions.firsts)

@@ -12,7 +12,7 @@ import pandas as pd
 from doxa._base.arrays import Bounds
 from doxa.aspects import concepts
 from doxa.aspects.belief import is_borne_out
-from doxa.aspects.concepts import NONE, Role
+from doxa.aspects.concepts import NONE, Role, pick
 from doxa.aspects.leanings import Leanings
 from doxa.aspects.opinions import Opinions, with_negators
 from doxa.aspects.reading import Reading
@@ -75,7 +75,7 @@ class _Labels:
         return np.intp(len(self._names) - len(names))
 
     def of_things(self, numbers: Bounds) -> Bounds:
-        meanings = np.append(self._things.concepts, NONE)[numbers]
+        meanings = pick(self._things.concepts, numbers)
         return np.where(meanings != NONE, self.concepts + meanings, self.of_heads(numbers))
 
     def of_heads(self, numbers: Bounds) -> Bounds:
@@ -129,7 +129,7 @@ def _judgements(reading: Reading, leanings: Leanings, labels: _Labels) -> pd.Dat
     is_kept = is_borne_out(reading, leanings, reading.opinions.where(numbers), targets)
     numbers, targets = numbers[is_kept], targets[is_kept]
     opinions, named = reading.opinions.where(numbers), labels.of_things(targets)
-    firsts, stops, meanings = (np.append(field, NONE)[targets] for field in reading.things[:3])
+    firsts, stops, meanings = (pick(field, targets) for field in reading.things[:3])
     implied = np.where(opinions.roles == Role.MEASURE, NONE, opinions.meanings)
     is_implied = concepts.ranks()[implied] > concepts.ranks()[meanings]
     is_named = named != _EMPTY

@@ -59,7 +59,9 @@ class Evaluation:
     def scores(self, beta: float = 1.0) -> pd.DataFrame:
         """Precision, recall, F and size of each class, then micro, macro and weighted averages."""
         options = {"beta": check_number("beta", beta, above=0), "zero_division": 0}
-        by_class = precision_recall_fscore_support(self.truth, self.predicted, **options)
+        by_class = precision_recall_fscore_support(
+            self.truth, self.predicted, average=None, **options
+        )
         rows = list(zip(self.classes.tolist(), *by_class, strict=True))
         for average in ("micro", "macro", "weighted"):
             *means, _ = precision_recall_fscore_support(

@@ -111,5 +111,6 @@ def _likeness_to_seeds(slots: Matrix, is_seed: Mask, trust: Floats) -> Floats:
     """How likely each word is to be an opinion rather than a topic, by the words beside it."""
     if is_seed.all():
         return np.ones(len(is_seed))
-    model = LogisticRegression(C=0.1, class_weight="balanced").fit(slots, is_seed, trust)
+    # Small weights regularize as C would, which scikit-learn 1.10 deprecates.
+    model = LogisticRegression(class_weight="balanced").fit(slots, is_seed, 0.1 * trust)
     return np.asarray(model.predict_proba(slots)[:, 1])
