@@ -91,15 +91,23 @@ def analyze(
         n_jobs=n_jobs,
         progress=progress,
     )
-    earlier = None
-    if model is not None:
-        settings.refuse_learning_options()
-        model = model.model if isinstance(model, Analysis) else model
-        earlier = model if isinstance(model, AnalysisModel) else AnalysisModel.load(model)
+    earlier = earlier_model(model, settings)
     table = as_table(source, encoding=encoding, delimiter=delimiter, sheet=sheet, header=header)
     roles = {"text": text, "title": title, "rating": rating, "date": date, "group": group}
     corpus = Corpus(read_reviews(table, **roles, scale=scale, date_order=date_order))
     return analyze_corpus(corpus, earlier, settings)
+
+
+def earlier_model(
+    given: Analysis | AnalysisModel | PathLike | None, settings: Settings
+) -> AnalysisModel | None:
+    """The model that the option ``model`` names, if any. It rules out options for learning."""
+    if given is None:
+        return None
+    settings.refuse_learning_options()
+    if isinstance(given, Analysis):
+        return given.model
+    return given if isinstance(given, AnalysisModel) else AnalysisModel.load(given)
 
 
 def analyze_corpus(corpus: Corpus, model: AnalysisModel | None, settings: Settings) -> Analysis:

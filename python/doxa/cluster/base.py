@@ -17,7 +17,7 @@ from sklearn.utils import Tags
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted
 
-from doxa._base.arrays import Csr, Floats, Indices, Mask, MatrixLike, to_csr
+from doxa._base.arrays import Csr, Floats, Indices, Mask, MatrixLike, aligned, to_csr
 from doxa._base.checks import check_number
 from doxa._base.errors import InputError
 from doxa._base.matrices import check_data
@@ -40,7 +40,7 @@ class TooFewPointsError(InputError):
 def for_kernel(X: MatrixLike) -> Csr | NDArray[np.float32]:
     """A checked matrix, in single precision."""
     with np.errstate(over="ignore"):  # The kernel names the row that became infinite.
-        return to_csr(X, np.float32) if issparse(X) else np.require(X, np.float32, ["C", "A"])
+        return to_csr(X, np.float32) if issparse(X) else aligned(X, np.float32)
 
 
 class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):

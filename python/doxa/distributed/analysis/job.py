@@ -15,7 +15,7 @@ from doxa._base.errors import InputError
 from doxa._base.files import PathLike, staged_folder
 from doxa.analysis import Analysis
 from doxa.analysis.corpus import Corpus
-from doxa.analysis.job import analyze_corpus
+from doxa.analysis.job import analyze_corpus, earlier_model
 from doxa.analysis.model import AnalysisModel
 from doxa.analysis.result import check_destination
 from doxa.analysis.settings import Settings
@@ -62,11 +62,8 @@ def analyze(
     check_choice("report_language", report_language, ("auto", *LANGUAGES))
     reading, columns = (_pop(options, names) for names in (_FILE_OPTIONS, _COLUMN_OPTIONS))
     saved = options.pop("model", None)
-    saved = saved.model if isinstance(saved, Analysis) else saved
-    settings, model = _settings(options), None
-    if saved is not None:
-        settings.refuse_learning_options()
-        model = saved if isinstance(saved, AnalysisModel) else AnalysisModel.load(saved)
+    settings = _settings(options)
+    model = earlier_model(saved, settings)
 
     files = [] if hasattr(source, "to_delayed") else find_files(source)
     named = (settings.themes, settings.aspects, settings.terms, saved)
@@ -75,7 +72,7 @@ def analyze(
     check_destination(out, tables, inputs)
     check_parts(out, inputs)
     # Nothing tells whether an input that is no file is still what it was.
-    is_known = files and not isinstance(saved, AnalysisModel)
+    is_known = files and not isinstance(saved, Analysis | AnalysisModel)
     choices = reading, columns, replace(settings, n_jobs=1, progress=False)
     with workspace(out, inputs, choices if is_known else uuid.uuid4()) as folder:
         spool = Spool.of(read_tables(files or source, reading), folder / INPUT, settings.progress)
