@@ -23,6 +23,7 @@ nav:
   - Reference:
       - reference/cli.md
       - reference/api.md
+      - methods.md
   - Benchmarks:
       - benchmarks.md
       - benchmarks/analysis.md
