@@ -4,9 +4,13 @@ import gzip
 import json
 import os
 import random
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+_TREEBANKS = {"en-treebank": "en_ewt", "zh-treebank": "zh_gsdsimp", "ko-treebank": "ko_gsd"}
 
 
 def data_folder() -> Path:
@@ -17,8 +21,21 @@ def data_folder() -> Path:
 
 @cache
 def _rows(corpus: str) -> list[dict[str, Any]]:
+    if corpus in _TREEBANKS:
+        return [{"text": text} for text in _sentences(_TREEBANKS[corpus])]
     with gzip.open(data_folder() / f"{corpus}.jsonl.gz", "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def _sentences(treebank: str) -> Iterator[str]:
+    for path in sorted(data_folder().glob(f"treebanks/{treebank}-*.conllu.gz")):
+        yield from re.findall(r"(?m)^# text = (.*)", gzip.decompress(path.read_bytes()).decode())
+
+
+def shuffled(corpus: str) -> list[dict[str, Any]]:
+    """Every row, in a fixed random order. Most files are sorted by label."""
+    rows = _rows(corpus)
+    return random.Random(0).sample(rows, len(rows))
 
 
 def column(corpus: str, field: str = "text", sample: int | None = None) -> list[Any]:
