@@ -28,7 +28,7 @@ class Batch:
 
     rows: Rows
     tokens: Tokens
-    leanings: Floats
+    ratings: Floats
 
 
 class BatchReader:
@@ -96,4 +96,4 @@ class BatchReader:
         kept = np.flatnonzero(self._has_terms[rows] & ~self._is_unsupported[rows])
         if len(kept) < len(rows):
             rows, tokens = rows[kept], tokens.take(kept).compact()
-        return Batch(rows, tokens, self._corpus.leanings[rows])
+        return Batch(rows, tokens, self._corpus.ratings[rows])

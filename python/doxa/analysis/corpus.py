@@ -27,7 +27,7 @@ class Corpus:
         self.sizes = np.array([len(text.strip().encode(errors="replace")) for text in self.texts])
         stars = reviews.stars
         #: Ratings from -1 to 1, or NaN.
-        self.leanings: Floats = np.full(len(self), np.nan) if stars is None else (stars - 3) / 2
+        self.ratings: Floats = np.full(len(self), np.nan) if stars is None else (stars - 3) / 2
         self.facts = self._facts()
         self.is_duplicate = find_duplicates(self.texts, self.sizes, self.facts, reviews.table.frame)
 
@@ -57,7 +57,7 @@ class Corpus:
         if reviews.ratings is not None:
             facts["rating"] = reviews.ratings
             edges = [-np.inf, -_DECIDED, _DECIDED - 1e-9, np.inf]
-            facts["verdict"] = pd.cut(self.leanings, edges, labels=["low", "middle", "high"])
+            facts["verdict"] = pd.cut(self.ratings, edges, labels=["low", "middle", "high"])
         return facts
 
 

@@ -66,7 +66,7 @@ class AnalysisModel:
         with running("Finding themes", progress=settings.progress):
             reading = read(tokens)
             themes = ThemeMiner(edits=settings.themes, ignore=products)
-            themes.fit(reading, ratings=batch.leanings, scores=judged[0]["score"].to_numpy())
+            themes.fit(reading, ratings=batch.ratings, scores=judged[0]["score"].to_numpy())
             aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
             aspects.fit(reading)
         subjects = Subjects.learn(tokens, settings)
@@ -108,7 +108,7 @@ class AnalysisModel:
     ) -> Labels:
         if self.subjects is not None and len(batch.rows):
             reviews = reviews.join(self.subjects.label(batch.tokens, n_jobs))
-        themes = self.themes.extract(reading, batch.leanings, reviews["score"].to_numpy())
+        themes = self.themes.extract(reading, batch.ratings, reviews["score"].to_numpy())
         labels = Labels(
             reviews,
             evidence,

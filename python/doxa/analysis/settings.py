@@ -8,7 +8,7 @@ from doxa._base.checks import check_choice, check_integer
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
 from doxa._base.run import count_threads
-from doxa.aspects.edits import read_edits
+from doxa.aspects.themes.edits import read_edits
 from doxa.text.grammar import LANGUAGES
 from doxa.text.user_terms import WordList
 

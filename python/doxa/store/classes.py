@@ -35,8 +35,8 @@ CLASSES = {
     "NeutralBand": "doxa.sentiment.prevalence.Band",
     "PhrasePMI": "doxa.sentiment.PhrasePMI",
     "AspectMiner": "doxa.aspects.AspectMiner",
-    "AspectTerms": "doxa.aspects.terms.Terms",
-    "AspectClasses": "doxa.aspects.classes.Classes",
+    "AspectTerms": "doxa.aspects.mentions.terms.Terms",
+    "AspectClasses": "doxa.aspects.mentions.classes.Classes",
     "ThemeMiner": "doxa.aspects.ThemeMiner",
     "Theme": "doxa.aspects.Theme",
     # These predict with NumPy and SciPy alone. Trees and libsvm are left out, since their

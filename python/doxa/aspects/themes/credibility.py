@@ -3,12 +3,13 @@
 import numpy as np
 
 from doxa._base.arrays import Bounds, Mask
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Role, pick
-from doxa.aspects.leanings import Leanings
-from doxa.aspects.opinions import Opinions, with_negators
-from doxa.aspects.reading import Reading
-from doxa.aspects.words import Words
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.builtin import Role
+from doxa.aspects.reading.opinions import Opinions, with_negators
+from doxa.aspects.reading.positions import NONE, pick
+from doxa.aspects.reading.reader import Reading
+from doxa.aspects.reading.tagged_words import TaggedWords
+from doxa.aspects.themes.review_tones import ReviewTones
 from doxa.text.grammar import function_words
 from doxa.text.tags import ADJECTIVES, ADVERBS, NOUNS, Tag
 
@@ -18,24 +19,24 @@ _CLOSE = 3
 _DOUBT_REACH = 12
 
 
-def is_borne_out(reading: Reading, leanings: Leanings, opinions: Opinions, targets: Bounds) -> Mask:
+def is_borne_out(reading: Reading, tones: ReviewTones, opinions: Opinions, targets: Bounds) -> Mask:
     """Whether each opinion of its target counts as a complaint or as praise."""
     words = reading.words
     rows, is_complaint = words.typed.rows[opinions.firsts], opinions.values < 0
-    is_kept = leanings.agree(rows, is_complaint)
+    is_kept = tones.agree(rows, is_complaint)
     # "No small feat for good food" turns "good" from afar, and blames no food.
     is_before = pick(reading.things.firsts, targets) >= opinions.stops
     is_stray = opinions.is_turned & opinions.is_faint & is_before
-    is_kept &= ~(is_stray & is_complaint) | leanings.is_rated[rows]
+    is_kept &= ~(is_stray & is_complaint) | tones.is_rated[rows]
 
     others = np.flatnonzero(~is_kept)
-    is_kept[others] = _is_sure(reading, leanings, opinions.where(others), targets[others])
+    is_kept[others] = _is_sure(reading, tones, opinions.where(others), targets[others])
     doubted = others[is_kept[others] & is_complaint[others]]
     is_kept[doubted] = ~_is_doubtful(words, opinions.where(doubted))
     return is_kept
 
 
-def _is_sure(reading: Reading, leanings: Leanings, opinions: Opinions, targets: Bounds) -> Mask:
+def _is_sure(reading: Reading, tones: ReviewTones, opinions: Opinions, targets: Bounds) -> Mask:
     """Whether each opinion stands even though its review leans the other way."""
     words, things = reading.words, reading.things
     rows, is_complaint = words.typed.rows[opinions.firsts], opinions.values < 0
@@ -52,14 +53,14 @@ def _is_sure(reading: Reading, leanings: Leanings, opinions: Opinions, targets: 
     describes |= ~np.append(things.is_noun, True)[targets]
     # Happy customers mention faults, but what sounds like praise in a hostile review seldom is.
     is_sure = is_listed & (describes | is_implied)
-    is_sure |= is_implied & (is_complaint | ~leanings.is_hostile[rows])
-    is_sure |= describes & is_complaint & ~leanings.is_top[rows]
+    is_sure |= is_implied & (is_complaint | ~tones.is_hostile[rows])
+    is_sure |= describes & is_complaint & ~tones.is_top[rows]
     is_sure &= ~opinions.is_faint
 
-    is_worse_end = concepts.end_signs()[opinions.meanings * is_measure] < 0
+    is_worse_end = builtin.end_signs()[opinions.meanings * is_measure] < 0
     is_sure |= is_measure & is_worse_end & opinions.is_excessive
     # Whoever withholds a star means it when something "won't fold".
-    is_sure |= is_failure & leanings.is_rated[rows] & ~leanings.is_top[rows]
+    is_sure |= is_failure & tones.is_rated[rows] & ~tones.is_top[rows]
 
     # With no rating to ask, a plain "so-so" or "small" of an aspect is taken at its word.
     is_plain = ~is_failure & ~opinions.is_turned & (gaps <= 1) & (is_worse_end | ~is_measure)
@@ -67,20 +68,20 @@ def _is_sure(reading: Reading, leanings: Leanings, opinions: Opinions, targets: 
     ends_clause = words.tagged([Tag.PUNCT], stops) | ~words.together(stops - 1, stops)
     is_plain &= ~is_english | (firsts < opinions.firsts) | ends_clause
     is_aspect = is_listed | (is_measure & np.append(things.is_aspect, False)[targets])
-    is_sure |= is_plain & is_aspect & is_complaint & describes & ~leanings.is_rated[rows]
+    is_sure |= is_plain & is_aspect & is_complaint & describes & ~tones.is_rated[rows]
     return np.asarray(is_sure, dtype=np.bool_)
 
 
-def _is_doubtful(words: Words, opinions: Opinions) -> Mask:
+def _is_doubtful(words: TaggedWords, opinions: Opinions) -> Mask:
     """Whether a fault may be hearsay, another product's, or denied from afar: 一点卡顿都没有."""
     lefts, rights = with_negators(words, opinions.firsts, opinions.stops)
     bounds, clauses = words.typed.clauses.bounds, words.clauses[lefts]
     starts = np.maximum(bounds[clauses], lefts - _DOUBT_REACH)
     ends = np.minimum(bounds[clauses + 1], rights + _DOUBT_REACH)
     negators = function_words("negators", "zh") | function_words("trailing_negators")
-    doubts = concepts.listed("doubts") | negators
+    doubts = builtin.listed("doubts") | negators
     is_doubtful = words.any_among(doubts, starts, lefts) | words.any_among(doubts, rights, ends)
-    is_eased = words.any_among(concepts.listed("easings"), rights, np.minimum(rights + 3, ends))
+    is_eased = words.any_among(builtin.listed("easings"), rights, np.minimum(rights + 3, ends))
     is_doubtful |= is_eased & (opinions.roles != Role.MEASURE)
     # 旧手机 names a thing, and judges none.
     is_doubtful |= ~words.is_english(rights) & words.tagged(NOUNS, rights) & (rights < ends)

@@ -9,10 +9,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE
-from doxa.aspects.reading import Reading, least_support
-from doxa.aspects.remarks import count_reviews
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.labels import count_reviews
+from doxa.aspects.reading.positions import NONE
+from doxa.aspects.reading.reader import Reading, least_support
 
 #: The share of reviews that name a common noun.
 _COMMON = 0.03
@@ -28,11 +28,11 @@ _REACH = 3
 
 def owned_nouns(reading: Reading, things: pd.DataFrame) -> set[str]:
     """The unlisted nouns that people buy or own, among these ``subjects_of_things``."""
-    things = things[~things["subject"].isin(concepts.concepts())]
+    things = things[~things["subject"].isin(builtin.concepts())]
     words, numbers = reading.words, things["thing"].to_numpy()
     firsts, stops = reading.things.firsts[numbers], reading.things.stops[numbers]
-    is_bought = words.any_among(concepts.listed("purchases"), firsts - _REACH, stops + 1)
-    is_owned = is_bought | words.any_among(concepts.listed("owners"), firsts - 2, firsts)
+    is_bought = words.any_among(builtin.listed("purchases"), firsts - _REACH, stops + 1)
+    is_owned = is_bought | words.any_among(builtin.listed("owners"), firsts - 2, firsts)
     is_judged = np.isin(numbers, reading.targets[reading.targets != NONE], kind="table")
     uses = things["subject"].value_counts(sort=False)
     bought, owned, judged = (
@@ -50,12 +50,12 @@ def owned_nouns(reading: Reading, things: pd.DataFrame) -> set[str]:
 def variously_judged_nouns(reading: Reading, remarks: pd.DataFrame) -> set[str]:
     """What is called pricey, stale and bland is one of the goods. What only leaks may be a lid."""
     totals = remarks["named"][remarks["quality"] != ""].value_counts(sort=False)
-    remarks = remarks[~remarks["implied"].isin(["", *concepts.listed_concepts("part_concepts")])]
+    remarks = remarks[~remarks["implied"].isin(["", *builtin.listed_concepts("part_concepts")])]
     ways = remarks.groupby(["named", "implied"], observed=True).size()
     by_noun = ways.groupby("named", observed=False)
     others = by_noun.sum() - by_noun.max()
     is_varied = others >= np.maximum(_VARIED * totals, _least(reading))
-    return set(totals.index[is_varied]) - {"", *concepts.concepts()}
+    return set(totals.index[is_varied]) - {"", *builtin.concepts()}
 
 
 def _least(reading: Reading) -> float:

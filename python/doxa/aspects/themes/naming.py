@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from doxa._base.arrays import Bounds
-from doxa.aspects import concepts
-from doxa.aspects.reading import Reading
-from doxa.aspects.remarks import LACK
-from doxa.aspects.theme import ANY, NEARLY_ALL, Theme
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.labels import LACK
+from doxa.aspects.reading.reader import Reading
+from doxa.aspects.themes.theme import ANY, NEARLY_ALL, Theme
 from doxa.text.grammar import LANGUAGES
 from doxa.text.scripts import Script, code_points, scripts_of
 from doxa.text.tags import Tag, without_s
@@ -69,9 +69,9 @@ class Namer:
             return self._name_quality(quality, remarks)
         if not subject:
             return _end_names(quality)[self._language].partition(" | ")[2]
-        if theme.kind in concepts.concepts().get(subject, {}):
+        if theme.kind in builtin.concepts().get(subject, {}):
             return self._name_concept(subject, theme.kind, remarks)
-        is_listed = subject in concepts.concepts()
+        is_listed = subject in builtin.concepts()
         own = self._language if is_listed else _language_of(subject)
         _, noun = self._main_noun(remarks[remarks["named"] == subject], own)
         # Latin words, such as "mp3", are at home in Chinese and Korean.
@@ -82,12 +82,12 @@ class Namer:
     def _name_concept(self, concept: str, kind: str, remarks: pd.DataFrame) -> str:
         names = self._concept_names(concept, kind, remarks)
         plain, _, particular = names[self._language].partition(" | ")
-        if not particular or concept in concepts.listed_concepts("part_concepts"):
+        if not particular or concept in builtin.listed_concepts("part_concepts"):
             return plain
         is_named = ~remarks["named"].isin(["", *self._products])
         label, noun = self._main_noun(remarks[is_named], self._language)
         n_uses = (remarks["named"] == label).sum()
-        needed = _MAIN if label in concepts.concepts() else NEARLY_ALL
+        needed = _MAIN if label in builtin.concepts() else NEARLY_ALL
         if not noun or n_uses < max(needed * is_named.sum(), _NOTABLE * len(remarks), 2):
             return plain
         # After "Dated facilities", the rest are "Other facilities complaints".
@@ -96,7 +96,7 @@ class Namer:
 
     def _concept_names(self, concept: str, kind: str, remarks: pd.DataFrame) -> list[str]:
         """A concept's names, or those of the one facet that its complaints have."""
-        table = concepts.concepts()[concept]
+        table = builtin.concepts()[concept]
         facets = table.get("facets", []) if kind == "complaint" else []
         if facets:
             spans = (remarks[column].to_numpy() for column in ("first", "stop"))
@@ -123,12 +123,12 @@ class Namer:
             names = self._concept_names(concept, theme.kind, own)
             if particular := names[language].partition(" | ")[2]:
                 return particular
-        return _TEMPLATES["complaint" if subject in concepts.concepts() else "unlisted"][language]
+        return _TEMPLATES["complaint" if subject in builtin.concepts() else "unlisted"][language]
 
     def _quality_template(self, quality: str, remarks: pd.DataFrame, language: int) -> str:
         if quality == LACK:
             return _TEMPLATES[LACK][language]
-        if quality in concepts.end_keys():
+        if quality in builtin.end_keys():
             return _end_names(quality)[language].partition(" | ")[0]
         opinion = self._name_quality(quality, remarks).replace("{", "{{").replace("}", "}}")
         last = self._reading.opinions.stops[remarks["opinion"].to_numpy()[:1]] - 1
@@ -173,7 +173,7 @@ def _share_with(parts: list[str], texts: list[str]) -> float:
 
 
 def _end_names(key: str) -> list[str]:
-    return concepts.ends()[concepts.end_keys().index(key)].names
+    return builtin.ends()[builtin.end_keys().index(key)].names
 
 
 def _fill(template: str, noun: str) -> str:
@@ -188,7 +188,7 @@ def _language_of(word: str) -> int:
 
 
 def _listed_noun(subject: str, language: int) -> str:
-    nouns = " ".join(concepts.concepts().get(subject, {}).get("nouns", [])).split()
+    nouns = " ".join(builtin.concepts().get(subject, {}).get("nouns", [])).split()
     fitting = [noun for noun in nouns if _language_of(noun) == language]
     return [*fitting, *nouns, subject][0].replace("_", " ")
 

@@ -8,14 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Bounds, Mask
-from doxa.aspects import concepts
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.spelling import close_up
 from doxa.text.scripts import Script
 from doxa.text.tags import Tag, has_tag, tag_tokens, without_s
 from doxa.text.terms import Numbering
 from doxa.text.tokens import Tokens
 
 
-class Words:
+class TaggedWords:
     """A corpus in which "rooms" reads as "room", 太小 as 小 and 酒店设施 as 设施.
 
     Its methods take token positions. One just outside the corpus stands for the nearest token.
@@ -28,12 +29,12 @@ class Words:
         bases = without_s(typed.terms)
         #: The Chinese terms that start with a "negator", or a word of "degree" or of "excess".
         self.glued: dict[str, set[str]] = {"negator": set(), "degree": set(), "excess": set()}
-        judgements, names = concepts.judgements().entries, concepts.names().entries
+        judgements, names = builtin.judgements().entries, builtin.names().entries
         for term in np.flatnonzero(typed.scripts == Script.HAN).tolist():
-            parts = concepts.glued_word().fullmatch(bases[term])
+            parts = builtin.glued_word().fullmatch(bases[term])
             if parts and parts["rest"] in judgements and parts[0] not in judgements:
                 bases[term] = parts["rest"]
-                is_excess = parts["degree"] in concepts.listed("excess")
+                is_excess = parts["degree"] in builtin.listed("excess")
                 start = "negator" if parts["negator"] else "excess" if is_excess else "degree"
                 self.glued[start].add(parts[0])
             elif bases[term][2:] in names and len(bases[term]) > 3 and bases[term] not in names:
@@ -103,7 +104,7 @@ class Words:
             added = spellings[pairs // len(terms)] + " " + terms[pairs % len(terms)]
             spellings = np.concatenate([spellings, added])
         numbers, used = pd.factorize(numbers)
-        return [concepts.close_up(spelling[1:]) for spelling in spellings[used]], numbers
+        return [close_up(spelling[1:]) for spelling in spellings[used]], numbers
 
     def cover(self, firsts: Bounds, stops: Bounds) -> Mask:
         """Which tokens lie in one of these spans."""
@@ -113,10 +114,3 @@ class Words:
             is_longer = firsts + 1 < stops
             firsts, stops = firsts[is_longer] + 1, stops[is_longer]
         return covered
-
-
-def overlapping(firsts: Bounds, stops: Bounds, others: Bounds, other_stops: Bounds) -> Bounds:
-    """For each span, the first of some sorted, disjoint others that it overlaps, or ``NONE``."""
-    nearest = np.searchsorted(other_stops, firsts, side="right")
-    overlaps = np.append(others, np.iinfo(np.intp).max)[nearest] < stops
-    return np.where(overlaps, nearest, concepts.NONE)

@@ -5,13 +5,13 @@ from numpy.typing import ArrayLike
 
 from doxa._base.arrays import Floats, Indices, Mask
 from doxa._base.errors import InputError
-from doxa.aspects.reading import Reading
+from doxa.aspects.reading.reader import Reading
 
 #: From -1 to 1, a rating or score above this leaves nothing to be desired.
 _TOP = 0.75
 
 
-class Leanings:
+class ReviewTones:
     """By its rating where a review has one, and otherwise by its text's score."""
 
     def __init__(

@@ -8,10 +8,10 @@ import pandas as pd
 import Stemmer
 
 from doxa._base.arrays import Bounds
-from doxa.aspects import concepts
-from doxa.aspects.remarks import FAILS, LACK, count_reviews
-from doxa.aspects.subjects import Subjects
-from doxa.aspects.theme import ANY, NEARLY_ALL, NO_THEME, Theme
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.labels import FAILS, LACK, count_reviews
+from doxa.aspects.themes.subjects import SubjectCounts
+from doxa.aspects.themes.theme import ANY, NEARLY_ALL, NO_THEME, Theme
 
 #: The subjects, and the qualities, that are looked at for each kind of theme.
 _CANDIDATES = 60
@@ -36,7 +36,7 @@ def assign(remarks: pd.DataFrame, themes: list[Theme]) -> Bounds:
     return np.asarray(table[kinds, subjects, qualities], dtype=np.intp)
 
 
-def discover(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int) -> list[Theme]:
+def discover(remarks: pd.DataFrame, kind: str, subjects: SubjectCounts, least: int) -> list[Theme]:
     """Unnamed themes of one kind, each raised by at least so many reviews."""
     remarks = remarks[remarks["is_complaint"] == (kind == "complaint")]
     themes = _by_subject(remarks, kind, subjects, least)
@@ -48,16 +48,18 @@ def discover(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int) -
     return themes + [theme for theme in by_quality if not _join(theme, remarks, themes)]
 
 
-def _by_subject(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int) -> list[Theme]:
+def _by_subject(
+    remarks: pd.DataFrame, kind: str, subjects: SubjectCounts, least: int
+) -> list[Theme]:
     counts, uses = count_reviews(remarks, "subject"), remarks["subject"].value_counts(sort=False)
     frequent = [s for s in counts.index[counts >= least] if subjects.can_be_theme(s, uses[s])]
     frequent = frequent[:_CANDIDATES]
     homes = _homes(remarks, frequent, least) | _taken(remarks, counts, frequent)
     homes = {subject: home for subject, home in homes.items() if home not in homes}
     qualities = remarks["quality"].cat.categories
-    is_telling = qualities.isin(concepts.end_keys())
+    is_telling = qualities.isin(builtin.end_keys())
     if kind == "complaint":
-        is_telling |= qualities.isin([LACK, *concepts.telling_words(subjects.are_stories)])
+        is_telling |= qualities.isin([LACK, *builtin.telling_words(subjects.are_stories)])
         is_telling |= qualities.str.startswith(FAILS)
     is_telling = is_telling[remarks["quality"].cat.codes] & (remarks["implied"] == "")
     telling = remarks.loc[is_telling, ["row", "subject", "quality"]]
@@ -73,7 +75,7 @@ def _by_subject(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int
 
 def _homes(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, str]:
     """Where most complaints of the facilities are that they are old, the rest are no new theme."""
-    remarks = remarks[remarks["named"].isin([*frequent, *concepts.concepts()])]
+    remarks = remarks[remarks["named"].isin([*frequent, *builtin.concepts()])]
     uses = remarks["named"].value_counts(sort=False)
     moved = remarks[(remarks["named"] != remarks["subject"]) & remarks["subject"].isin(frequent)]
     pairs = Counter(zip(moved["named"].to_numpy(), moved["subject"].to_numpy(), strict=True))
@@ -95,7 +97,7 @@ def _taken(remarks: pd.DataFrame, counts: pd.Series, frequent: list[str]) -> dic
     homes: dict[str, str] = {}
     implied = remarks["implied"].value_counts(sort=False)
     for taker in frequent:
-        for subject in concepts.concepts().get(taker, {}).get("takes", "").split():
+        for subject in builtin.concepts().get(taker, {}).get("takes", "").split():
             if counts[taker] > max(counts.get(subject, 0), _FAR * implied.get(subject, 0)):
                 homes.setdefault(subject, taker)
     return homes
@@ -112,7 +114,7 @@ def _are_variants(*nouns: str) -> bool:
 def _split(subject: str, kind: str, said: pd.Series, n_reviews: int, least: int) -> list[Theme]:
     """A subject's theme, with a leading quality set apart: small rooms are not just bad rooms."""
     whole = Theme(_key(subject), "", kind, [(subject, ANY)])
-    concept = concepts.concepts().get(subject, {})
+    concept = builtin.concepts().get(subject, {})
     forms = [quality for quality in said.index if _stem(quality) == _stem(said.index[0])]
     if kind in concept or (count := said[forms].sum()) < least:
         return [whole]
@@ -127,40 +129,42 @@ def _split(subject: str, kind: str, said: pd.Series, n_reviews: int, least: int)
 
 def _settle_shared(remarks: pd.DataFrame, themes: list[Theme], products: list[str]) -> None:
     """For trousers "too small" is a matter of fit, and for apples 坏了 means rotten."""
-    shares = {key: table.get("shares", "").split() for key, table in concepts.concepts().items()}
+    shares = {key: table.get("shares", "").split() for key, table in builtin.concepts().items()}
     open_qualities = {quality for listed in shares.values() for quality in listed}
-    is_measure = remarks["quality"].isin(concepts.end_keys())
+    is_measure = remarks["quality"].isin(builtin.end_keys())
     is_shared = remarks["quality"].isin(open_qualities)
     is_shared &= ~is_measure | remarks["subject"].isin(["", *products])
     counts, shared = count_reviews(remarks[~is_shared], "subject"), remarks[is_shared]
     owners = {theme.cues[0][0]: theme for theme in themes if theme.cues[0][1] == ANY}
     for subject in counts.index[counts.index.isin(shares.keys() & owners.keys())]:
         for quality in sorted(open_qualities.intersection(shares[subject])):
-            if quality in concepts.end_keys():
+            if quality in builtin.end_keys():
                 senses = ["", *products]
                 uses = shared[(shared["quality"] == quality) & shared["subject"].isin(senses)]
                 rival = _LEADING * uses["row"].nunique()
             else:
-                senses = [list(shares)[concepts.judgements().entries[quality].meaning]]
+                senses = [list(shares)[builtin.judgements().entries[quality].meaning]]
                 rival = counts.get(senses[0], 0)
             if counts[subject] > rival:
                 owners[subject].cues += [(sense, quality) for sense in senses]
                 open_qualities.remove(quality)
 
 
-def _by_quality(remarks: pd.DataFrame, kind: str, subjects: Subjects, least: int) -> list[Theme]:
+def _by_quality(
+    remarks: pd.DataFrame, kind: str, subjects: SubjectCounts, least: int
+) -> list[Theme]:
     """Themes of qualities that need no subject: "too small", "won't turn off", "wobbles"."""
     wholes = ["", *subjects.products]
-    remarks = remarks[~remarks["subject"].isin(concepts.concepts())]
+    remarks = remarks[~remarks["subject"].isin(builtin.concepts())]
     # Small things of all sorts are not one complaint, so a measure must be of the product.
     remarks = remarks[
-        ~remarks["quality"].isin(concepts.end_keys()) | remarks["subject"].isin(wholes)
+        ~remarks["quality"].isin(builtin.end_keys()) | remarks["subject"].isin(wholes)
     ]
     counts, telling = (
         count_reviews(remarks, "quality"),
-        concepts.telling_words(subjects.are_stories),
+        builtin.telling_words(subjects.are_stories),
     )
-    of_wholes = {end.key for end in concepts.ends() if " | " in end.names[0]}
+    of_wholes = {end.key for end in builtin.ends() if " | " in end.names[0]}
     cues: dict[str, list[tuple[str, str]]] = {}
     sizes: Counter[str] = Counter()
     for quality, count in zip(counts.index, counts, strict=True):
@@ -196,7 +200,7 @@ def _join(theme: Theme, remarks: pd.DataFrame, themes: list[Theme]) -> bool:
 
 def _stem(quality: str) -> str:
     """One key for "jams" and "jammed", and for "won't fold" and "won't fold up"."""
-    if quality in concepts.end_keys():
+    if quality in builtin.end_keys():
         return _key(quality)
     return " ".join(
         Stemmer.Stemmer("english", 0).stemWords(_key(quality).removesuffix(" up").split())

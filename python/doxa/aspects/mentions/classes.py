@@ -15,14 +15,15 @@ from scipy.special import expit
 
 from doxa._base.arrays import Floats, Matrix
 from doxa._base.errors import InputError
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Role
-from doxa.aspects.reading import Reading
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.builtin import Role
+from doxa.aspects.reading.positions import NONE
+from doxa.aspects.reading.reader import Reading
 from doxa.features.vectorizer import Vectorizer
 
 OTHER = "other"
 #: A class name, or the names of all the classes of one text.
-Labels = Iterable[str | Iterable[str]]
+ClassLabels = Iterable[str | Iterable[str]]
 _INVERSE_REGULARIZATION = 10
 #: Beside TF-IDF rows of unit length.
 _CONCEPT_WEIGHT = 0.3
@@ -39,7 +40,7 @@ class Classes:
     weights: Floats
 
     @classmethod
-    def train(cls, reading: Reading, labels: Labels) -> Self:
+    def train(cls, reading: Reading, labels: ClassLabels) -> Self:
         from sklearn.linear_model import LogisticRegression
 
         sets = _label_sets(labels, len(reading))
@@ -58,7 +59,7 @@ class Classes:
         ]
         for vectorizer in vectorizers:
             vectorizer.fit(reading.words.typed)
-        features = _features(reading, vectorizers, list(concepts.concepts()))
+        features = _features(reading, vectorizers, list(builtin.concepts()))
         weights = np.zeros((features.shape[1] + 1, len(names)))
         for number, name in enumerate(names):
             is_member = np.array([name in found for found in sets])
@@ -80,14 +81,14 @@ class Classes:
                 random_state=0,
             ).fit(features @ sparse.diags_array(scales), is_member)
             weights[:, number] = np.append(model.coef_[0] * scales, model.intercept_)
-        return cls(names, vectorizers, list(concepts.concepts()), weights)
+        return cls(names, vectorizers, list(builtin.concepts()), weights)
 
     def probabilities(self, reading: Reading) -> Floats:
         features = _features(reading, self.vectorizers, self.concepts)
         return np.asarray(expit(features @ self.weights[:-1] + self.weights[-1]))
 
 
-def _label_sets(labels: Labels, n_texts: int) -> list[set[str]]:
+def _label_sets(labels: ClassLabels, n_texts: int) -> list[set[str]]:
     sets = []
     for row, label in enumerate(labels):
         found = (
@@ -104,7 +105,7 @@ def _label_sets(labels: Labels, n_texts: int) -> list[set[str]]:
 def _features(reading: Reading, vectorizers: list[Vectorizer], keys: list[str]) -> Matrix:
     things, opinions, tokens = reading.things, reading.opinions, reading.words.typed
     # A later release may list other concepts than those that a saved model was trained with.
-    columns = np.array([keys.index(key) if key in keys else NONE for key in concepts.concepts()])
+    columns = np.array([keys.index(key) if key in keys else NONE for key in builtin.concepts()])
     is_implied = (opinions.roles != Role.MEASURE) & (opinions.meanings != NONE)
     is_listed = things.concepts != NONE
     firsts = np.concatenate([things.firsts[is_listed], opinions.firsts[is_implied]])

@@ -11,14 +11,14 @@ from sklearn.utils.validation import check_is_fitted
 from doxa._base.arrays import Bounds, Floats
 from doxa._base.checks import check_choice, check_integer
 from doxa._base.errors import InputError
-from doxa.aspects import concepts
-from doxa.aspects.classes import OTHER, Classes, Labels
-from doxa.aspects.concepts import NONE, pick
-from doxa.aspects.polarity import score_spans
-from doxa.aspects.products import owned_nouns
-from doxa.aspects.reading import Reading, Source, least_support, read
-from doxa.aspects.remarks import subjects_of_things
-from doxa.aspects.terms import Terms, has_opinion
+from doxa.aspects.mentions.classes import OTHER, Classes, ClassLabels
+from doxa.aspects.mentions.polarity import score_spans
+from doxa.aspects.mentions.terms import Terms, has_opinion
+from doxa.aspects.reading.labels import subjects_of_things
+from doxa.aspects.reading.positions import NONE, pick
+from doxa.aspects.reading.products import owned_nouns
+from doxa.aspects.reading.reader import Reading, Source, least_support, read
+from doxa.aspects.reading.spelling import spell_all, words_of
 from doxa.sentiment.analyzer import SentimentAnalyzer
 from doxa.text.phrases import PhraseFinder
 from doxa.text.user_terms import WordList, read_words
@@ -73,13 +73,13 @@ class AspectMiner(BaseEstimator):
         self.ignore = ignore
         self.sentiment = sentiment
 
-    def fit(self, X: Source, y: Labels | None = None) -> Self:
+    def fit(self, X: Source, y: ClassLabels | None = None) -> Self:
         """Learn the aspects. With ``y``, each text's class or classes, also train ``predict``."""
         reading = read(X)
         self.terms_: Terms | dict[str, list[str]]
         if self.aspects is None:
             least = least_support(len(reading)) if self.min_count is None else self.min_count
-            least, ignored = check_integer("min_count", least), concepts.words_of(self.ignore)
+            least, ignored = check_integer("min_count", least), words_of(self.ignore)
             ignored |= owned_nouns(reading, subjects_of_things(reading))
             self.terms_ = Terms.discover(reading, _candidates(reading), least, ignored)
         else:
@@ -193,9 +193,7 @@ def _own_terms(aspects: OwnAspects) -> dict[str, list[str]]:
     if not aspects:
         raise InputError("aspects must name at least one aspect, or be None to find them")
     return {
-        name: concepts.spell_all(
-            read_words([name, *([words] if isinstance(words, str) else words)])
-        )
+        name: spell_all(read_words([name, *([words] if isinstance(words, str) else words)]))
         for name, words in aspects.items()
     }
 

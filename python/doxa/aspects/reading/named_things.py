@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Bounds, Mask
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Found, Role
-from doxa.aspects.words import Words, overlapping
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.builtin import Found, Role
+from doxa.aspects.reading.positions import NONE, overlapping
+from doxa.aspects.reading.tagged_words import TaggedWords
 from doxa.text.grammar import function_words
 from doxa.text.scripts import Script
 from doxa.text.tags import NOUNS, Tag, has_tag
@@ -28,14 +29,14 @@ class Things(NamedTuple):
     is_noun: Mask
 
 
-def find_things(words: Words, opinions: Mask) -> Things:
+def find_things(words: TaggedWords, opinions: Mask) -> Things:
     """``opinions`` marks the tokens that judge."""
     tokens = words.tokens
-    names = concepts.names().find(tokens)
+    names = builtin.names().find(tokens)
     is_function_word = tokens.among(
-        function_words("stop_words") | function_words("negators") | concepts.degrees()
+        function_words("stop_words") | function_words("negators") | builtin.degrees()
     )
-    is_empty = tokens.among(concepts.listed("empty_nouns"))
+    is_empty = tokens.among(builtin.listed("empty_nouns"))
     # Chinese and Korean put such nouns between a subject and its predicate: 早餐感觉一般.
     is_skipped = is_function_word | (is_empty & (tokens.scripts != Script.LATIN))
     is_noun = has_tag(words.tags, NOUNS) & ~is_skipped[tokens.ids] & ~opinions
@@ -44,8 +45,8 @@ def find_things(words: Words, opinions: Mask) -> Things:
 
     # Of several names in a run, as in "food quality", the highest in rank counts, then the last.
     runs = overlapping(names.firsts, names.stops, firsts, stops)
-    ranks = concepts.ranks()[names.entries.meaning]
-    is_attribute = words.among(concepts.listed("attributes"), names.stops - 1)
+    ranks = builtin.ranks()[names.entries.meaning]
+    is_attribute = words.among(builtin.listed("attributes"), names.stops - 1)
     order = np.argsort(np.where(is_attribute, 0, ranks), kind="stable")
     order = order[runs[order] != NONE]
     meanings = np.full(len(firsts), NONE, dtype=np.int16)
@@ -62,7 +63,7 @@ def find_things(words: Words, opinions: Mask) -> Things:
     return Things(firsts, stops, meanings, is_aspect | (meanings != NONE), ~is_verb)
 
 
-def _runs(words: Words, is_noun: Mask, names: Found) -> tuple[Bounds, Bounds]:
+def _runs(words: TaggedWords, is_noun: Mask, names: Found) -> tuple[Bounds, Bounds]:
     joins_previous = np.append(is_noun & np.roll(is_noun, 1), False)
     joins_previous[words.typed.clauses.bounds] = False
     # Only English compounds nouns freely; 位置服务 is a list of two.
@@ -74,6 +75,6 @@ def _runs(words: Words, is_noun: Mask, names: Found) -> tuple[Bounds, Bounds]:
     return np.maximum(firsts, stops - LONGEST_RUN), stops
 
 
-def _is_proper_name(words: Words, heads: Bounds) -> Mask:
+def _is_proper_name(words: TaggedWords, heads: Bounds) -> Mask:
     # jieba's dictionary calls many everyday words names.
     return words.tagged([Tag.NNP], heads) & np.not_equal(words.scripts(heads), Script.HAN)

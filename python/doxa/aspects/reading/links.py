@@ -3,11 +3,11 @@
 import numpy as np
 
 from doxa._base.arrays import Bounds, Mask
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE
-from doxa.aspects.opinions import Opinions
-from doxa.aspects.things import Things
-from doxa.aspects.words import Words, overlapping
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.named_things import Things
+from doxa.aspects.reading.opinions import Opinions
+from doxa.aspects.reading.positions import NONE, overlapping
+from doxa.aspects.reading.tagged_words import TaggedWords
 from doxa.text.scripts import Script
 from doxa.text.tags import ADJECTIVES, ADVERBS, VERBS, Tag
 
@@ -24,7 +24,7 @@ _PRONOUNS, _COPULAS = ("it", "this", "these", "them"), ("is", "are", "was", "wer
 _WITHIN_PREDICATE = set(Tag) - {Tag.PRP, Tag.IN, Tag.TO, Tag.PUNCT}
 
 
-def find_targets(words: Words, things: Things, opinions: Opinions) -> Bounds:
+def find_targets(words: TaggedWords, things: Things, opinions: Opinions) -> Bounds:
     """For each opinion, the number of its thing, or ``NONE``."""
     if len(things.firsts) == 0:
         return np.full(len(opinions.firsts), NONE)
@@ -67,7 +67,9 @@ def find_targets(words: Words, things: Things, opinions: Opinions) -> Bounds:
     return np.select([choice != NONE for choice in choices], list(choices), NONE)
 
 
-def find_partners(words: Words, things: Things, opinions: Opinions, targets: Bounds) -> Bounds:
+def find_partners(
+    words: TaggedWords, things: Things, opinions: Opinions, targets: Bounds
+) -> Bounds:
     """The other thing that an opinion is about in "food and service were poor", or ``NONE``."""
     partners = np.full(len(targets), NONE)
     linked = np.flatnonzero(targets > 0)
@@ -87,7 +89,7 @@ def _is_target(things: Things, targets: Bounds) -> Mask:
     return np.bincount(targets[targets != NONE], minlength=len(things.firsts)) > 0
 
 
-def _owners(words: Words, things: Things, numbers: Bounds) -> Bounds:
+def _owners(words: TaggedWords, things: Things, numbers: Bounds) -> Bounds:
     """In "the sound on this speaker is thin", the subject is not the nearest thing."""
     earlier = (numbers - 1).clip(min=0)
     ends = things.stops[earlier]
@@ -95,12 +97,12 @@ def _owners(words: Words, things: Things, numbers: Bounds) -> Bounds:
     is_attached &= (
         words.skip(ends + 1, 1, [*_DETERMINERS, *ADJECTIVES], 2) == things.firsts[numbers]
     )
-    ranks = concepts.ranks()[things.concepts]
+    ranks = builtin.ranks()[things.concepts]
     # But "the quality of the food" is about food.
     yields = words.among(["of"], ends) & (ranks[earlier] < ranks[numbers])
     # And 早餐的种类少 is about breakfast.
     is_part = ~words.is_english(ends) & words.together(ends - 1, things.firsts[numbers])
     is_part &= ends + words.among(("的", "-의"), ends) == things.firsts[numbers]
-    is_attribute = words.among(concepts.listed("attributes"), things.firsts[numbers])
+    is_attribute = words.among(builtin.listed("attributes"), things.firsts[numbers])
     is_part &= (ranks[earlier] > 0) & ((ranks[numbers] <= 0) | is_attribute)
     return np.where((is_attached & things.is_aspect[earlier] & ~yields) | is_part, earlier, numbers)

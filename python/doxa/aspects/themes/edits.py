@@ -9,7 +9,7 @@ from doxa._base.checks import check_choice
 from doxa._base.decoding import decode
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
-from doxa.aspects.theme import KINDS, Theme
+from doxa.aspects.themes.theme import KINDS, Theme
 
 
 @dataclass

@@ -10,10 +10,11 @@ import numpy as np
 
 from doxa._base.arrays import Bounds, Indices, Mask, Ragged, bounds_of
 from doxa._base.run import Run
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE
-from doxa.aspects.reading import Reading
-from doxa.aspects.things import LONGEST_RUN
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.named_things import LONGEST_RUN
+from doxa.aspects.reading.positions import NONE
+from doxa.aspects.reading.reader import Reading
+from doxa.aspects.reading.spelling import close_up
 from doxa.features.vocabulary import GAP, Vocabulary
 
 #: Part of a longer term needs this many mentions of its own (Hu and Liu's p-support).
@@ -43,7 +44,7 @@ class Terms:
         is_candidate = support >= least
         is_candidate[located[np.diff(runs.bounds) - 1, runs.bounds[:-1]][is_listed]] = True
         columns = np.flatnonzero(is_candidate)
-        spellings = [concepts.close_up(name) for name in vocabulary.names(columns)]
+        spellings = [close_up(name) for name in vocabulary.names(columns)]
         # The aspect of each column. The last place is for the column NONE.
         groups = np.full(len(vocabulary) + 1, NONE)
         groups[columns] = _group(spellings, ignored)
@@ -100,8 +101,8 @@ def _group(spellings: list[str], ignored: Collection[str]) -> list[int]:
     def bare(spelling: str) -> str:
         return spelling.replace(" ", "").replace("-", "")
 
-    synonyms = {bare(word): group[0] for group in concepts.synonyms() for word in group}
-    vague = concepts.listed("wholes") | concepts.listed("empty_nouns") | set(ignored)
+    synonyms = {bare(word): group[0] for group in builtin.synonyms() for word in group}
+    vague = builtin.listed("wholes") | builtin.listed("empty_nouns") | set(ignored)
     numbers: dict[str, int] = {}
     groups = []
     for spelling in spellings:

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from doxa._base.arrays import Bounds, Floats
-from doxa.aspects import concepts
-from doxa.aspects.leanings import Leanings
-from doxa.aspects.reading import Reading
-from doxa.aspects.theme import Theme
-from doxa.aspects.words import Words
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.reader import Reading
+from doxa.aspects.reading.tagged_words import TaggedWords
+from doxa.aspects.themes.review_tones import ReviewTones
+from doxa.aspects.themes.theme import Theme
 from doxa.text.grammar import function_words
 from doxa.text.tags import Tag
 
@@ -33,8 +33,8 @@ def typicality(
     remarks: pd.DataFrame,
     quotes: tuple[Bounds, Bounds],
     themes: list[Theme],
-    leanings: Leanings,
-    words: Words,
+    tones: ReviewTones,
+    words: TaggedWords,
 ) -> Floats:
     """From 0 to 1. A good quote names its subject, in the usual words, at a readable length.
 
@@ -50,11 +50,11 @@ def typicality(
         table[labels.get_indexer(pd.Index(list(theme.usual)))] = list(theme.usual.values())
         places = np.flatnonzero(remarks["theme"].to_numpy() == number)
         shares[:, places] = table[codes[:, places]]
-    agrees = leanings.agree(remarks["row"].to_numpy(), remarks["is_complaint"].to_numpy())
+    agrees = tones.agree(remarks["row"].to_numpy(), remarks["is_complaint"].to_numpy())
     penalties = np.log((rights - lefts) / _IDEAL_LENGTH) ** 2 - 0.35 * np.log(shares).sum(axis=0)
     penalties += 0.5 * ~agrees
     penalties += 0.1 * np.maximum(remarks["stop"] - remarks["first"] - 4, 0)
-    hedges = concepts.listed("doubts") | function_words("negators")
+    hedges = builtin.listed("doubts") | function_words("negators")
     penalties += 0.5 * words.any_among(hedges, lefts, remarks["first"].to_numpy())
     penalties += 0.5 * words.any_among(hedges, remarks["stop"].to_numpy(), rights)
     # A clause that says several things is a poor quote for any one of them.

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Bounds, Floats, Mask
-from doxa.aspects import concepts
-from doxa.aspects.concepts import NONE, Found, Role
-from doxa.aspects.words import Words, overlapping
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.builtin import Found, Role
+from doxa.aspects.reading.positions import NONE, overlapping
+from doxa.aspects.reading.tagged_words import TaggedWords
 from doxa.sentiment.evidence import Evidence, Rule
 from doxa.text.grammar import function_words
 from doxa.text.tags import ADVERBS, NOUNS, VERBS, Tag
@@ -45,15 +46,15 @@ class Opinions(NamedTuple):
         return Opinions._make(field.take(numbers) for field in self)
 
 
-def find_opinions(words: Words, evidence: Evidence) -> Opinions:
-    found = concepts.judgements().find(words.tokens)
+def find_opinions(words: TaggedWords, evidence: Evidence) -> Opinions:
+    found = builtin.judgements().find(words.tokens)
     listed, scored = _in_context(words, found), _from_evidence(words, evidence)
     twins = overlapping(listed.firsts, listed.stops, scored.firsts, scored.stops)
     is_cue = listed.roles >= Role.LACK
     is_own = twins == NONE
     # "Difficult to fold" says more than the lexicon's "difficult", which gives way to it.
     is_longer = np.append(scored.stops, 0)[twins] < listed.stops
-    is_longer &= words.among(concepts.listed("efforts"), listed.firsts)
+    is_longer &= words.among(builtin.listed("efforts"), listed.firsts)
     is_open = is_cue & (is_own | (is_longer & (np.append(scored.values, 0)[twins] < 0)))
     cues = _complete(words, listed.where(is_open), found.entries.trailing[is_open])
 
@@ -82,7 +83,7 @@ def find_opinions(words: Words, evidence: Evidence) -> Opinions:
     )
     is_unshared = np.ones(len(scored.firsts), dtype=np.bool_)
     is_unshared[twins[shared]] = False
-    efforts = cues.firsts[words.among(concepts.listed("efforts"), cues.firsts)]
+    efforts = cues.firsts[words.among(builtin.listed("efforts"), cues.firsts)]
     is_unshared &= ~np.isin(scored.firsts, efforts)
     plain = _merge(joined, scored.where(is_unshared), listed.where(is_own & ~is_cue))
     # Before an opinion, a cue is only a negator: "no bad smell".
@@ -98,7 +99,7 @@ def _merge(*parts: Opinions) -> Opinions:
     return merged.where(order[merged.firsts[order] >= reached])
 
 
-def _from_evidence(words: Words, evidence: Evidence) -> Opinions:
+def _from_evidence(words: TaggedWords, evidence: Evidence) -> Opinions:
     firsts, stops = evidence.firsts, evidence.stops
     is_faint = np.abs(evidence.priors) < CLEAR
     is_faint |= evidence.rules & (Rule.EXCESS | Rule.WISH) != 0
@@ -113,9 +114,9 @@ def _from_evidence(words: Words, evidence: Evidence) -> Opinions:
     )
 
 
-def with_negators(words: Words, firsts: Bounds, stops: Bounds) -> tuple[Bounds, Bounds]:
+def with_negators(words: TaggedWords, firsts: Bounds, stops: Bounds) -> tuple[Bounds, Bounds]:
     """Spans stretched over a negator that touches them, or touches their word of degree."""
-    before = firsts - 1 - words.beside(concepts.degrees(), firsts - 1, firsts)
+    before = firsts - 1 - words.beside(builtin.degrees(), firsts - 1, firsts)
     after = words.skip(stops, 1, [Tag.X], 2)
     return (
         np.where(words.beside(function_words("negators"), before, firsts), before, firsts),
@@ -125,24 +126,24 @@ def with_negators(words: Words, firsts: Bounds, stops: Bounds) -> tuple[Bounds, 
     )
 
 
-def _is_negated(words: Words, firsts: Bounds, stops: Bounds) -> Mask:
+def _is_negated(words: TaggedWords, firsts: Bounds, stops: Bounds) -> Mask:
     lefts, rights = with_negators(words, firsts, stops)
     return (lefts < firsts) | (rights > stops) | words.among(words.glued["negator"], firsts)
 
 
-def _in_context(words: Words, found: Found) -> Opinions:
+def _in_context(words: TaggedWords, found: Found) -> Opinions:
     """Listed judgements, as changed by the words that touch them."""
     firsts, stops, (roles, meanings, signs, _) = found
     is_negated = _is_negated(words, firsts, stops) & (roles < Role.LACK)
     is_excessive = (
-        words.beside(concepts.listed("excess"), firsts - 1, firsts)
+        words.beside(builtin.listed("excess"), firsts - 1, firsts)
         | words.beside(
-            concepts.listed("trailing_excess"), stops + words.among(["了"], stops), firsts
+            builtin.listed("trailing_excess"), stops + words.among(["了"], stops), firsts
         )
         | words.among(words.glued["excess"], firsts)
     )
     is_graded = is_negated | is_excessive | words.among(words.glued["degree"], firsts)
-    is_graded |= words.beside(concepts.degrees(), firsts - 1, firsts)
+    is_graded |= words.beside(builtin.degrees(), firsts - 1, firsts)
     is_faint = (roles != Role.OPINION) | (meanings == NONE)
     values = np.where(is_negated, -signs, signs) * np.where(is_faint, FAINT, CLEAR)
     values[is_negated & (signs < 0)] = 0
@@ -161,19 +162,19 @@ def _in_context(words: Words, found: Found) -> Opinions:
     )
 
 
-def _complete(words: Words, cues: Opinions, trailing: Mask) -> Opinions:
+def _complete(words: TaggedWords, cues: Opinions, trailing: Mask) -> Opinions:
     """Stretch each cue to the noun that is lacking or the verb that fails, if there is one."""
     is_lack = cues.roles == Role.LACK
     ahead = words.skip(cues.stops, 1, [*ADVERBS, Tag.DT], 1)
     behind = words.skip(cues.firsts - 1, -1, [Tag.X, *ADVERBS], 2)
     objects = np.where(trailing, behind, ahead)
     is_verb = words.tagged([*VERBS, Tag.NN], objects)
-    is_verb &= ~words.among(concepts.listed("empty_verbs"), objects)
+    is_verb &= ~words.among(builtin.listed("empty_verbs"), objects)
     is_noun = words.tagged(NOUNS, objects)
-    is_noun &= ~words.among(concepts.listed("empty_nouns"), objects)
+    is_noun &= ~words.among(builtin.listed("empty_nouns"), objects)
     is_complete = np.where(is_lack, is_noun, is_verb) & words.together(objects, cues.firsts)
     # "Stopped" and "trouble" need a verb in -ing.
-    needs_gerund = words.among(concepts.listed("fails_before_ing"), cues.firsts)
+    needs_gerund = words.among(builtin.listed("fails_before_ing"), cues.firsts)
     is_complete &= ~needs_gerund | words.tagged([Tag.VBG], objects)
     is_complete &= ~words.beside(function_words("negators", "en"), cues.firsts - 1, cues.firsts)
     has_particle = ~is_lack & words.beside(("on", "off", "up"), objects + 1, objects)
@@ -184,10 +185,10 @@ def _complete(words: Words, cues: Opinions, trailing: Mask) -> Opinions:
     ).where(is_complete)
 
 
-def _failed_concepts(words: Words, verbs: Bounds) -> NDArray[np.int16]:
+def _failed_concepts(words: TaggedWords, verbs: Bounds) -> NDArray[np.int16]:
     """What it implies that each of these verbs fails, as "won't charge" implies charging."""
     meanings = np.full(len(verbs), NONE, dtype=np.int16)
-    for number, table in enumerate(concepts.concepts().values()):
+    for number, table in enumerate(builtin.concepts().values()):
         if "fails" in table:
             meanings[words.among(table["fails"].split(), verbs)] = number
     return meanings

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from doxa._base.arrays import Bounds, Floats, Mask
-from doxa.aspects.concepts import NONE
-from doxa.aspects.opinions import CLEAR, FAINT
-from doxa.aspects.reading import Reading
+from doxa.aspects.reading.opinions import CLEAR, FAINT
+from doxa.aspects.reading.positions import NONE
+from doxa.aspects.reading.reader import Reading
 from doxa.sentiment.cues import listed
 from doxa.text.grammar import function_words
 

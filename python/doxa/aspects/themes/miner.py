@@ -12,17 +12,17 @@ from sklearn.utils.validation import check_is_fitted
 from doxa._base.arrays import Bounds
 from doxa._base.checks import check_choice
 from doxa._base.files import PathLike
-from doxa.aspects import concepts
-from doxa.aspects.edits import apply_edits, read_edits
-from doxa.aspects.extras import unexplained, with_words
-from doxa.aspects.grouping import assign, discover
-from doxa.aspects.leanings import Leanings
-from doxa.aspects.naming import Namer, describe
-from doxa.aspects.quotes import quote_spans, typicality
-from doxa.aspects.reading import Reading, Source, least_support, read
-from doxa.aspects.remarks import find_remarks
-from doxa.aspects.subjects import Subjects
-from doxa.aspects.theme import KINDS, NO_THEME, Theme
+from doxa.aspects.reading import builtin
+from doxa.aspects.reading.reader import Reading, Source, least_support, read
+from doxa.aspects.reading.spelling import words_of
+from doxa.aspects.themes.edits import apply_edits, read_edits
+from doxa.aspects.themes.grouping import assign, discover
+from doxa.aspects.themes.naming import Namer, describe
+from doxa.aspects.themes.quotes import quote_spans, typicality
+from doxa.aspects.themes.remarks import find_remarks, unexplained, with_words
+from doxa.aspects.themes.review_tones import ReviewTones
+from doxa.aspects.themes.subjects import SubjectCounts
+from doxa.aspects.themes.theme import KINDS, NO_THEME, Theme
 from doxa.text.grammar import LANGUAGES
 
 #: Of each kind. A longer list is not read.
@@ -48,7 +48,7 @@ class ThemeMiner(BaseEstimator):
     themes_ : list of Theme
         Complaints, then praises: the pinned first, then those that most reviews raise.
     loaded_ : list of str
-        Subjects, such as refunds, whose mere mention in a low review is a complaint.
+        SubjectCounts, such as refunds, whose mere mention in a low review is a complaint.
     parts_ : list of str
         Nouns, such as "zip", whose faults are their own theme rather than part of a broad one.
     unmatched_ : list of str
@@ -83,10 +83,10 @@ class ThemeMiner(BaseEstimator):
         check_choice("language", self.language, ("auto", *LANGUAGES))
         edits = [] if self.edits is None else read_edits(self.edits)
         reading = read(texts)
-        leanings = Leanings(reading, ratings, scores)
+        tones = ReviewTones(reading, ratings, scores)
         least = least_support(max(len(reading), len(reading.words.tags) // _TOKENS_IN_A_REVIEW))
-        remarks = find_remarks(reading, leanings)
-        subjects = Subjects(reading, leanings, remarks, concepts.words_of(self.ignore))
+        remarks = find_remarks(reading, tones)
+        subjects = SubjectCounts(reading, tones, remarks, words_of(self.ignore))
         self.loaded_, self.parts_ = subjects.loaded(remarks, least), subjects.parts(remarks, least)
         remarks = self._settle(remarks)
         themes = [theme for kind in KINDS for theme in discover(remarks, kind, subjects, least)]
@@ -94,7 +94,7 @@ class ThemeMiner(BaseEstimator):
         language = _main_language(reading) if self.language == "auto" else self.language
         named = Namer(reading, language, subjects.products).name_all(found)
         self.themes_, self.unmatched_ = apply_edits(named, edits)
-        final = _largest(self.themes_, self._assign(reading, leanings, remarks))
+        final = _largest(self.themes_, self._assign(reading, tones, remarks))
         for theme, own in final:
             describe(theme, own, reading)
         self.themes_ = [theme for theme, _ in final]
@@ -112,9 +112,9 @@ class ThemeMiner(BaseEstimator):
         """
         check_is_fitted(self)
         reading = read(texts)
-        leanings = Leanings(reading, ratings, scores)
-        remarks = self._assign(reading, leanings, self._settle(find_remarks(reading, leanings)))
-        remarks = pd.concat([remarks, unexplained(reading, leanings, remarks)], ignore_index=True)
+        tones = ReviewTones(reading, ratings, scores)
+        remarks = self._assign(reading, tones, self._settle(find_remarks(reading, tones)))
+        remarks = pd.concat([remarks, unexplained(reading, tones, remarks)], ignore_index=True)
         firsts, stops = remarks["first"].to_numpy(), remarks["stop"].to_numpy()
         lefts, rights = quote_spans(reading, firsts, stops)
         tokens = reading.words.typed
@@ -130,7 +130,7 @@ class ThemeMiner(BaseEstimator):
                 ),
                 "theme": remarks["theme"],
                 "typicality": typicality(
-                    remarks, (lefts, rights), self.themes_, leanings, reading.words
+                    remarks, (lefts, rights), self.themes_, tones, reading.words
                 ),
             }
         )
@@ -145,18 +145,18 @@ class ThemeMiner(BaseEstimator):
         # A storage basket is a basket, if baskets are spoken of.
         named = remarks["named"].mask(remarks["head"].isin(self.parts_), remarks["head"])
         is_own = remarks["subject"] == remarks["named"]
-        is_fault = remarks["subject"].isin(concepts.listed_concepts("part_concepts"))
+        is_fault = remarks["subject"].isin(builtin.listed_concepts("part_concepts"))
         is_fault &= remarks["is_complaint"] & named.isin(self.parts_)
         return remarks.assign(
             named=named, subject=remarks["subject"].mask(is_own | is_fault, named)
         )
 
-    def _assign(self, reading: Reading, leanings: Leanings, remarks: pd.DataFrame) -> pd.DataFrame:
+    def _assign(self, reading: Reading, tones: ReviewTones, remarks: pd.DataFrame) -> pd.DataFrame:
         """The remarks with their themes, and a remark for each use of the user's own words."""
         parts = [remarks.assign(theme=assign(remarks, self.themes_))]
         for number, theme in enumerate(self.themes_):
             if theme.words:
-                parts.append(with_words(reading, leanings, remarks, theme).assign(theme=number))
+                parts.append(with_words(reading, tones, remarks, theme).assign(theme=number))
         return pd.concat(parts, ignore_index=True)
 
 
