@@ -3,9 +3,7 @@
 They catch what is never named: "we waited an hour" is about service.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from doxa._base.arrays import Floats, Matrix
+from doxa._base.arrays import Floats, Mask, Matrix
 from doxa._base.errors import InputError
 from doxa.aspects.reading import builtin
 from doxa.aspects.reading.builtin import Role
@@ -24,25 +22,25 @@ from doxa.features.vectorizer import Vectorizer
 OTHER = "other"
 #: A class name, or the names of all the classes of one text.
 ClassLabels = Iterable[str | Iterable[str]]
-_INVERSE_REGULARIZATION = 10
+#: With this C and this slope, F1 and log loss are about those of a logistic regression, whose
+#: solvers take three times as long.
+_COST, _LOG_ODDS_AT_MARGIN = 0.3, 4
 #: Beside TF-IDF rows of unit length.
 _CONCEPT_WEIGHT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """A logistic regression for each class, over words, characters and the built-in concepts."""
+    """A linear SVM for each class, over words, characters and the built-in concepts."""
 
     names: list[str]
     vectorizers: list[Vectorizer]
     concepts: list[str]
-    #: A row for each feature, and a last row of intercepts.
+    #: Log odds: a row for each feature, and a last row of intercepts.
     weights: Floats
 
     @classmethod
     def train(cls, reading: Reading, labels: ClassLabels) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
         sets = _label_sets(labels, len(reading))
         names = sorted(set().union(*sets) - {OTHER})
         if not names:
@@ -57,35 +55,37 @@ class Classes:
             ),
             Vectorizer(weighting="tfidf", sublinear_tf=True, ngram_range=(2, 5), analyzer="char"),
         ]
-        for vectorizer in vectorizers:
-            vectorizer.fit(reading.words.typed)
-        features = _features(reading, vectorizers, list(builtin.concepts()))
-        weights = np.zeros((features.shape[1] + 1, len(names)))
-        for number, name in enumerate(names):
-            is_member = np.array([name in found for found in sets])
-            if is_member.all():
-                raise InputError(
-                    f"every text is labelled {name!r}, so nothing tells that class apart"
-                )
-            # Features that tell the class apart are regularized less (Wang and Manning 2012).
-            inside, outside = (
-                rows @ (features > 0).astype(np.float64) + 1 for rows in (is_member, ~is_member)
-            )
-            scales = np.sqrt(np.abs(np.log(inside / inside.sum() / (outside / outside.sum()))))
-            model = LogisticRegression(
-                C=_INVERSE_REGULARIZATION,
-                solver="liblinear",
-                dual=True,
-                class_weight="balanced",
-                max_iter=1000,
-                random_state=0,
-            ).fit(features @ sparse.diags_array(scales), is_member)
-            weights[:, number] = np.append(model.coef_[0] * scales, model.intercept_)
-        return cls(names, vectorizers, list(builtin.concepts()), weights)
+        keys = list(builtin.concepts())
+        blocks = [vectorizer.fit_transform(reading.words.typed) for vectorizer in vectorizers]
+        features = _with_concepts(blocks, reading, keys)
+        members = np.array([[name in found for found in sets] for name in names])
+        if (is_universal := members.all(axis=1)).any():
+            name = names[is_universal.argmax()]
+            raise InputError(f"every text is labelled {name!r}, so nothing tells that class apart")
+        return cls(names, vectorizers, keys, np.column_stack(list(_fit_each(features, members))))
 
     def probabilities(self, reading: Reading) -> Floats:
-        features = _features(reading, self.vectorizers, self.concepts)
+        blocks = [vectorizer.transform(reading.words.typed) for vectorizer in self.vectorizers]
+        features = _with_concepts(blocks, reading, self.concepts)
         return np.asarray(expit(features @ self.weights[:-1] + self.weights[-1]))
+
+
+def _fit_each(features: Matrix, members: Mask) -> Iterator[Floats]:
+    """The weights of each class, whose texts are a row of ``members``."""
+    from sklearn.svm import LinearSVC  # Slow to import, and only training needs it.
+
+    scaled = features.copy()
+    scaled.data[:] = 1
+    holders = scaled.sum(axis=0)
+    for is_member, own in zip(members, members @ scaled, strict=True):
+        # Features that tell the class apart are regularized less (Wang and Manning 2012).
+        inside, outside = own + 1, holders - own + 1
+        scales = np.sqrt(np.abs(np.log(inside / inside.sum() / (outside / outside.sum()))))
+        np.multiply(features.data, scales.take(features.indices), out=scaled.data)
+        # The tolerance is LIBLINEAR's own default for this solver.
+        svm = LinearSVC(C=_COST, dual=True, tol=0.1, class_weight="balanced", random_state=0)
+        svm.fit(scaled, is_member)
+        yield _LOG_ODDS_AT_MARGIN * np.append(svm.coef_[0] * scales, svm.intercept_)
 
 
 def _label_sets(labels: ClassLabels, n_texts: int) -> list[set[str]]:
@@ -102,7 +102,8 @@ def _label_sets(labels: ClassLabels, n_texts: int) -> list[set[str]]:
     return sets
 
 
-def _features(reading: Reading, vectorizers: list[Vectorizer], keys: list[str]) -> Matrix:
+def _with_concepts(blocks: list[Matrix], reading: Reading, keys: list[str]) -> Matrix:
+    """The blocks side by side, and a column for each concept that a text names or implies."""
     things, opinions, tokens = reading.things, reading.opinions, reading.words.typed
     # A later release may list other concepts than those that a saved model was trained with.
     columns = np.array([keys.index(key) if key in keys else NONE for key in builtin.concepts()])
@@ -114,7 +115,6 @@ def _features(reading: Reading, vectorizers: list[Vectorizer], keys: list[str]) 
     has_concept[tokens.rows[firsts], found] = True
     # The last column is for any aspect at all, since a text with none is mostly "other".
     has_concept[tokens.rows[things.firsts[things.is_aspect]], -1] = True
-    blocks = [vectorizer.transform(tokens) for vectorizer in vectorizers]
-    blocks.append(sparse.csr_array(has_concept * _CONCEPT_WEIGHT))
-    features: Matrix = sparse.hstack(blocks, format="csr")
+    concepts = sparse.csr_array(has_concept * _CONCEPT_WEIGHT)
+    features: Matrix = sparse.hstack([*blocks, concepts], format="csr")
     return features
