@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from doxa import InputError
+from doxa import InputError, NaiveBayes
 from doxa._base.arrays import to_csr
 from doxa._base.checks import check_integer, check_number, check_seed
 from doxa._base.files import staged_folder
+from doxa._base.matrices import check_data
 from doxa._base.run import count_threads, running
 
 
@@ -65,3 +66,11 @@ def test_an_interrupted_write_leaves_nothing(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_query_is_converted_or_refused_as_scikit_learn_would():
+    model, ones = NaiveBayes().fit(np.eye(2), [0, 1]), csr_array([[1, 1]])
+    assert check_data(model, ones, reset=False, dtype=np.float64).dtype == np.float64
+    for cells, message in [([[1, np.nan]], "NaN"), ([[1, 1, 1]], "3 features"), ((0, 2), "0 sam")]:
+        with pytest.raises(ValueError, match=message):
+            check_data(model, csr_array(cells), reset=False)

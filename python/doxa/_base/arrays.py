@@ -44,13 +44,18 @@ class Csr(NamedTuple):
     values: NDArray[Any]
     n_columns: int
 
+    @property
+    def n_rows(self) -> int:
+        """The number of rows."""
+        return len(self.columns.bounds) - 1
+
     def to_scipy(self) -> Matrix:
         """The matrix as SciPy holds it, with 32-bit indices where they fit, as liblinear needs."""
         from scipy.sparse import csr_array
 
         bounds, indices = self.columns
         indptr = bounds.astype(np.int32) if len(indices) < 2**31 else bounds
-        return csr_array((self.values, indices, indptr), shape=(len(bounds) - 1, self.n_columns))
+        return csr_array((self.values, indices, indptr), shape=(self.n_rows, self.n_columns))
 
 
 def bounds_of(lengths: NDArray[np.integer[Any]] | list[int]) -> Bounds:

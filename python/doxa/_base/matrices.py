@@ -18,7 +18,23 @@ def check_data(model: Any, X: Any, y: Any = "no_validation", **options: Any) -> 
     """scikit-learn's ``validate_data``, of a matrix that is first made :func:`sound`."""
     from sklearn.utils.validation import validate_data  # Slow to import.
 
-    return validate_data(model, sound(X), y, accept_sparse="csr", **options)
+    X = sound(X)
+    is_query = not options.get("reset", True) and isinstance(y, str)
+    if is_query and _is_ready(model, X, options.get("dtype")):
+        return X  # Validating takes longer than predicting for one text.
+    return validate_data(model, X, y, accept_sparse="csr", **options)
+
+
+def _is_ready(model: Any, X: Any, dtype: Any) -> bool:
+    """Whether ``validate_data`` would return the matrix as it is, and warn of nothing."""
+    return (
+        sparse.issparse(X)
+        and X.shape[0] > 0
+        and X.shape[1:] == (getattr(model, "n_features_in_", None),)
+        and not hasattr(model, "feature_names_in_")
+        and (X.dtype.kind in "iuf" if dtype is None else X.dtype.type is dtype)
+        and bool(np.isfinite(X.data).all())
+    )
 
 
 def sound(matrix: Any) -> Any:

@@ -3,12 +3,17 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral
 from typing import NamedTuple
 
 from doxa._base.errors import InputError
 
 MAX_THREADS = 1024
+#: What a step without a bar reports to. A background thread's raises once it should stop.
+quiet_report: ContextVar[Callable[[float], object]] = ContextVar(
+    "quiet_report", default=lambda share: None
+)
 
 
 class Run(NamedTuple):
@@ -35,7 +40,7 @@ def running(step: str, n_jobs: int | None = 1, progress: bool = False) -> Iterat
     """Give a step its threads and, with ``progress``, a bar on standard error."""
     threads = count_threads(n_jobs)
     if not progress:
-        yield Run(threads)
+        yield Run(threads, quiet_report.get())
         return
 
     from rich import get_console

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from cyclopts import App, CycloptsError
+from cyclopts import App, CycloptsError, Parameter
 
 from doxa._base.errors import DoxaError
 from doxa.cli._output import print_note
@@ -30,6 +30,7 @@ app = App(
     name="doxa",
     help="Opinion mining for English, Chinese and Korean.",
     version=lambda: version("doxa"),
+    default_parameter=Parameter(negative=()),
     exit_on_error=False,
     print_error=False,
     suppress_keyboard_interrupt=False,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -23,6 +23,10 @@ File = Annotated[
 ]
 Out = Annotated[
     Path | None, Parameter(help="Write the table to this .csv, .tsv, .xlsx, .json or .jsonl file.")
+]
+Language = Annotated[
+    Literal["auto", "en", "zh", "ko"],
+    Parameter(help="The language of the texts; auto detects it for each."),
 ]
 Jobs = Annotated[int, Parameter(help="Threads to use; -1 is every core.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
