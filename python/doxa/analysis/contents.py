@@ -12,6 +12,7 @@ from doxa.analysis.subjects import Subjects
 from doxa.analysis.summaries import summarize_themes
 from doxa.report import Contents
 from doxa.report.contents import COUNTED
+from doxa.report.facets import Rows, rows_by_code
 from doxa.report.topic_map import place_topics
 from doxa.tables.table import counted, listing
 from doxa.text.grammar import LANGUAGES
@@ -67,6 +68,8 @@ def gather(
 
 
 def _in_row_order(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    if len(tables) == 1:
+        return tables[0]
     return pd.concat(tables).sort_values("row", kind="stable", ignore_index=True)
 
 
@@ -107,15 +110,18 @@ def _topics(subjects: Subjects | None, counts: pd.DataFrame) -> pd.DataFrame:
 
 def _named(terms: list[list[str]], label: str, counts: pd.DataFrame) -> pd.DataFrame:
     """Topics or clusters, with their names and the rows that best stand for them."""
-    agreeing = counts.groupby([label, "sentiment"])["score"].transform("size")
-    # A quote should feel as most of its topic's reviews do.
-    fit = counts[f"{label}_fit"] * agreeing / agreeing.groupby(counts[label]).transform("max")
-    best_first = (fit + counts["is_quotable"]).sort_values(ascending=False, kind="stable")
-    leaders = counts[label][best_first.index].groupby(counts[label]).head(_QUOTES)
-    return pd.DataFrame(
-        {
-            "name": [", ".join(own[:_WORDS_IN_A_NAME]) for own in terms],
-            "terms": terms,
-            "typical": [leaders.index[leaders == number].tolist() for number in range(len(terms))],
-        }
+    places = rows_by_code(np.arange(len(counts)), counts[label], len(terms))
+    sentiments = pd.factorize(counts["sentiment"])[0]
+    rows, fits, is_quotable = (
+        column.to_numpy()
+        for column in (counts.index, counts[f"{label}_fit"], counts["is_quotable"])
     )
+
+    def typical(own: Rows) -> list[int]:
+        # A quote should feel as most of its topic's reviews do.
+        agreeing = np.bincount(sentiments[own])[sentiments[own]]
+        merits = fits[own] * agreeing / agreeing.max(initial=1) + is_quotable[own]
+        return list(rows[own[np.argsort(-merits, kind="stable")[:_QUOTES]]].tolist())
+
+    names = [", ".join(own[:_WORDS_IN_A_NAME]) for own in terms]
+    return pd.DataFrame({"name": names, "terms": terms, "typical": list(map(typical, places))})

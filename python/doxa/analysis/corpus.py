@@ -5,6 +5,7 @@ import pandas as pd
 
 from doxa._base.arrays import Floats
 from doxa.analysis.duplicates import find_duplicates
+from doxa.report.contents import VERDICTS
 from doxa.tables import Reviews
 
 # A rating is high or low once it is this far from the middle of its scale, whose ends are 1 away.
@@ -57,7 +58,7 @@ class Corpus:
         if reviews.ratings is not None:
             facts["rating"] = reviews.ratings
             edges = [-np.inf, -_DECIDED, _DECIDED - 1e-9, np.inf]
-            facts["verdict"] = pd.cut(self.ratings, edges, labels=["low", "middle", "high"])
+            facts["verdict"] = pd.cut(self.ratings, edges, labels=VERDICTS)
         return facts
 
 

@@ -122,6 +122,7 @@ def analyze_corpus(corpus: Corpus, model: AnalysisModel | None, settings: Settin
     step = "Labelling the rest" if labels else "Labelling reviews"
     with running(step, progress=settings.progress and reader.share_read < 0.7) as run:
         for batch in reader.rest():
-            labels.append(model.label(batch, settings.n_jobs))
+            if len(batch.rows) or not labels:
+                labels.append(model.label(batch, settings.n_jobs))
             run.report(reader.share_read)
     return Analysis(corpus, gather(corpus, reader, model, labels), model)

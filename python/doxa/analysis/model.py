@@ -116,8 +116,7 @@ class AnalysisModel:
             self.aspects.extract(reading, rare=False),
             _find_words(self.words, batch.tokens),
         )
-        rows = batch.rows.astype(np.int32)
-        return Labels(*(_narrowed(table.assign(row=rows[table["row"]])) for table in labels))
+        return Labels(*(_in_corpus(table, batch) for table in labels))
 
 
 def _judging_by(sentiment: SentimentAnalyzer | None, aspects: AspectMiner) -> AspectMiner:
@@ -127,9 +126,14 @@ def _judging_by(sentiment: SentimentAnalyzer | None, aspects: AspectMiner) -> As
     return aspects
 
 
-def _narrowed(table: pd.DataFrame) -> pd.DataFrame:
-    """A million reviews have tens of millions of spans, all held until the report is written."""
-    return table.astype(dict.fromkeys(table.select_dtypes(np.int64), np.int32))
+def _in_corpus(table: pd.DataFrame, batch: Batch) -> pd.DataFrame:
+    """The table with the corpus's row numbers, in 32 bits: spans can come by tens of millions."""
+    columns = {name: column.values for name, column in table.items()}
+    columns["row"] = batch.rows[table["row"]]
+    narrowed = {
+        name: own.astype(np.int32) for name, own in columns.items() if own.dtype == np.int64
+    }
+    return pd.DataFrame(columns | narrowed, copy=False)
 
 
 def _judge(sentiment: SentimentAnalyzer, tokens: Tokens) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -14,7 +14,7 @@ from doxa.analysis.settings import Settings
 from doxa.cluster import RepeatedBisection, describe_clusters
 from doxa.cluster.bisection import Branch
 from doxa.features.vectorizer import Vectorizer
-from doxa.report.contents import Tree
+from doxa.report.contents import RELEVANCE, Tree
 from doxa.text.grammar import function_words
 from doxa.text.terms import Kind
 from doxa.text.tokens import Tokens
@@ -26,8 +26,6 @@ _SWEEPS = 200
 # A word in as many reviews as six topics hold, such as "film", would head them all.
 _TOPICS_SHARING_A_WORD = 6
 _WORDS_IN_A_QUOTE = 6
-# Sievert and Shirley (2014) found that people read topics best at about this weight.
-_RELEVANCE = 0.6
 
 
 @dataclass
@@ -99,7 +97,7 @@ class Subjects:
 
     def topic_terms(self) -> list[list[str]]:
         """Each topic's most telling words."""
-        return self.topics.top_words(self.topic_vocabulary, relevance=_RELEVANCE)
+        return self.topics.top_words(self.topic_vocabulary, relevance=RELEVANCE)
 
     def ranked_terms(self) -> list[list[tuple[str, float, float]]]:
         """The words that lead each topic at some relevance, with their log share and log lift."""

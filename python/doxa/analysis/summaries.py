@@ -9,10 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from doxa._base.arrays import Floats
 from doxa.analysis.spans import excerpts
 from doxa.aspects import Theme
 from doxa.report.contents import SENTIMENTS, Contents
+from doxa.report.facets import Rows, rows_by_code
 from doxa.report.rates import SMALL_GROUP, concentration, rate
+
+Columns = dict[str, Any]
 
 
 def summarize_themes(
@@ -20,37 +24,37 @@ def summarize_themes(
 ) -> pd.DataFrame:
     """Each theme's reviews, their share and ratings, where it concentrates, and a quote."""
     mentions = only_counted(mentions, counts)
-    rows = _split_rows(mentions, "theme", len(themes))
-    table = pd.DataFrame({"kind": [t.kind for t in themes], "name": [t.name for t in themes]})
-    table = table.join(_sizes(rows, counts))
+    rows = rows_by_code(mentions["row"], mentions["theme"], len(themes))
+    table: Columns = {"kind": [t.kind for t in themes], "name": [t.name for t in themes]}
+    table |= _sizes(rows, counts)
+    places = [np.searchsorted(counts.index, own) for own in rows]
     if "rating" in counts:
-        ratings = counts["rating"]
-        rated = [ratings[own].dropna() for own in rows]
-        sums, sizes = pd.Series([own.sum() for own in rated], dtype=float), list(map(len, rated))
-        table["rating"] = sums / sizes
-        others = (ratings.sum() - sums) / (ratings.count() - np.array(sizes))
-        table["rating_effect"] = (ratings.mean() - others).where(np.isfinite(others))
+        table |= _ratings(counts["rating"].to_numpy(), places)
     if "group" in counts:
-        places = [_concentration(counts["group"], own) for own in rows]
-        table[["group", "group_share"]] = pd.DataFrame(places, columns=["group", "group_share"])
-    return table.assign(
-        quote=_quotes(mentions, texts).reindex(table.index, fill_value=""),
-        phrases=pd.Series([theme.phrases for theme in themes], dtype=object),
-        pinned=[theme.pinned for theme in themes],
-        rows=_lists(rows),
+        table |= _concentrations(counts["group"], places)
+    return pd.DataFrame(
+        table
+        | {
+            "quote": _quotes(mentions, texts).reindex(range(len(themes)), fill_value=""),
+            "phrases": pd.Series([theme.phrases for theme in themes], dtype=object),
+            "pinned": [theme.pinned for theme in themes],
+            "rows": _lists(rows),
+        }
     )
 
 
 def summarize_aspects(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     """The reviews that name each aspect, and those that speak ill, neutrally and well of it."""
-    names, mentions = mentions["aspect"].cat.categories, only_counted(mentions, counts)
-    mentions = mentions[["row", "polarity"]].assign(aspect=mentions["aspect"].cat.codes)
-    rows = _split_rows(mentions, "aspect", len(names))
-    table = pd.DataFrame({"name": names}).join(_sizes(rows, counts))
+    names = mentions["aspect"].cat.categories
+    mentions = only_counted(mentions[["row", "aspect", "polarity"]], counts)
+    all_rows, codes = mentions["row"].to_numpy(), mentions["aspect"].cat.codes.to_numpy()
+    rows = rows_by_code(all_rows, codes, len(names))
+    table: Columns = {"name": names, **_sizes(rows, counts)}
     for label in SENTIMENTS:
-        own = mentions[mentions["polarity"] == label]
-        table[label] = list(map(len, _split_rows(own, "aspect", len(names))))
-    return largest_first(table.assign(rows=_lists(rows))).query("count > 0").reset_index(drop=True)
+        is_own = (mentions["polarity"] == label).to_numpy()
+        table[label] = list(map(len, rows_by_code(all_rows[is_own], codes[is_own], len(names))))
+    aspects = pd.DataFrame(table | {"rows": _lists(rows)})
+    return largest_first(aspects[aspects["count"] > 0]).reset_index(drop=True)
 
 
 def summarize_groups(contents: Contents, counts: pd.DataFrame) -> pd.DataFrame:
@@ -72,48 +76,57 @@ def summarize_subjects(
     subjects: pd.DataFrame, label: str, counts: pd.DataFrame, texts: Sequence[str]
 ) -> pd.DataFrame:
     """Topics or clusters in the order of their numbers, with their sentiment and a quote."""
-    members = [counts["sentiment"][counts[label] == number] for number in subjects.index]
-    rows = [own.index.to_numpy() for own in members]
-    table = pd.DataFrame({label: subjects.index, "name": subjects["name"]})
-    return table.join(_sizes(rows, counts)).assign(
-        **{name: [int((own == name).sum()) for own in members] for name in SENTIMENTS},
-        terms=subjects["terms"],
-        quote=pd.Series(
-            [texts[own[0]] if own else "" for own in subjects["typical"]], dtype=object
-        ),
-        rows=_lists(rows),
-    )
+    numbers, n_subjects = counts[label].to_numpy(), len(subjects)
+    rows = rows_by_code(counts.index, numbers, n_subjects)
+    table: Columns = {label: subjects.index, "name": subjects["name"], **_sizes(rows, counts)}
+    for sentiment in SENTIMENTS:
+        own = numbers[(counts["sentiment"] == sentiment).to_numpy() & (numbers >= 0)]
+        table[sentiment] = np.bincount(own, minlength=n_subjects)
+    quotes = pd.Series([texts[own[0]] if own else "" for own in subjects["typical"]], dtype=object)
+    return pd.DataFrame(table | {"terms": subjects["terms"], "quote": quotes, "rows": _lists(rows)})
 
 
 def only_counted(mentions: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     """The mentions in the reviews that totals count."""
-    return mentions[mentions["row"].isin(counts.index)]
-
-
-def _split_rows(mentions: pd.DataFrame, column: str, n_codes: int) -> list[np.ndarray]:
-    """For each code of a column from 0, the distinct rows that mention it, in order."""
-    places, rows = mentions.groupby(column).indices, mentions["row"].to_numpy()
-    return [pd.unique(rows[places.get(code, [])]) for code in range(n_codes)]
+    return mentions[np.isin(mentions["row"], counts.index, kind="table")]
 
 
 def largest_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("count", ascending=False, kind="stable")
 
 
-def _sizes(rows: Sequence[Any], counts: pd.DataFrame) -> pd.DataFrame:
+def _sizes(rows: Sequence[Rows], counts: pd.DataFrame) -> Columns:
     sizes = np.array(list(map(len, rows)), dtype=np.int64)
-    return pd.DataFrame({"count": sizes, **rate(sizes, len(counts))._asdict()})
+    return {"count": sizes, **rate(sizes, len(counts))._asdict()}
 
 
-def _lists(rows: Iterable[Any]) -> pd.Series:
+def _lists(rows: Iterable[Rows]) -> pd.Series:
     return pd.Series([own.tolist() for own in rows], dtype=object)
 
 
-def _concentration(groups: pd.Series, rows: Any) -> tuple[str | None, float]:
-    """The group where some rows concentrate, and their share of it."""
-    totals, own = (cells.value_counts(sort=False) for cells in (groups, groups[rows]))
-    best = concentration(own.to_numpy(), totals.to_numpy())
-    return (None, np.nan) if best is None else (own.index[best], own.iloc[best] / totals.iloc[best])
+def _ratings(ratings: Floats, places: Sequence[Rows]) -> Columns:
+    """The mean of each set of ratings, and how far it moves the mean of all."""
+    total, n_rated = np.nansum(ratings), np.count_nonzero(~np.isnan(ratings))
+    sums = np.array([np.nansum(ratings[own]) for own in places])
+    sizes = np.array([np.count_nonzero(~np.isnan(ratings[own])) for own in places])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        effects = total / n_rated - (total - sums) / (n_rated - sizes)
+        return {"rating": sums / sizes, "rating_effect": np.where(sizes < n_rated, effects, np.nan)}
+
+
+def _concentrations(groups: pd.Series, places: Sequence[Rows]) -> Columns:
+    """The group where each set of reviews concentrates, and their share of it."""
+    names, codes = groups.cat.categories, groups.cat.codes.to_numpy()
+
+    def tally(own: Rows) -> Rows:
+        return np.bincount(own[own >= 0], minlength=len(names))
+
+    totals, tallies = tally(codes), [tally(codes[own]) for own in places]
+    found = [(concentration(own, totals), own) for own in tallies]
+    return {
+        "group": [None if at is None else names[at] for at, _ in found],
+        "group_share": [np.nan if at is None else own[at] / totals[at] for at, own in found],
+    }
 
 
 def _quotes(mentions: pd.DataFrame, texts: Sequence[str]) -> pd.Series:

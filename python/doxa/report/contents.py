@@ -11,6 +11,9 @@ KINDS = ("complaint", "praise")
 SENTIMENTS = ("neg", "neu", "pos")
 #: What a rating says.
 VERDICTS = ("low", "middle", "high")
+#: The weight of frequency in ranking a topic's words. Sievert and Shirley (2014) found that people
+#: read topics best at about this.
+RELEVANCE = 0.6
 
 #: A cluster's number, or a pair of branches.
 Tree = int | tuple["Tree", ...]
@@ -50,9 +53,9 @@ class Contents:
     words: pd.DataFrame
     #: row, start, end, word
     word_mentions: pd.DataFrame
-    #: name, typical (rows), x, y, and ranked: words with the logs of their share and lift
+    #: name, terms, typical (rows), x, y, and ranked: words with the logs of their share and lift
     topics: pd.DataFrame
-    #: name, typical
+    #: name, terms, typical
     clusters: pd.DataFrame
     tree: Tree
     #: Each review's row in the input, if these are only a sample of it.

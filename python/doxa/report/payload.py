@@ -1,12 +1,13 @@
 """Packs an analysis as the JSON that scripts/data.js unpacks."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from doxa.report import rates, texts, topic_map
-from doxa.report.contents import COUNTED, KINDS, SENTIMENTS, VERDICTS, Contents
+from doxa.report.contents import COUNTED, KINDS, RELEVANCE, SENTIMENTS, VERDICTS, Contents
 from doxa.report.facets import Facets
 from doxa.report.names import shorten
 
@@ -30,6 +31,7 @@ def pack(contents: Contents) -> Json:
         "smallGroup": rates.SMALL_GROUP,
         "fewestInGroup": rates.FEWEST_IN_GROUP,
         "bubbleSize": topic_map.BUBBLE,
+        "relevance": RELEVANCE,
         **_columns(contents),
         **_themes(contents, facets),
         "evidence": _evidence(contents, facets),
@@ -40,12 +42,12 @@ def pack(contents: Contents) -> Json:
         "tree": contents.tree,
     }
     by_status = reviews.groupby("status", observed=True).indices.values()
-    examples = [
-        *facets.examples(_EXAMPLES),
-        *contents.topics["typical"],
-        *contents.clusters["typical"],
-        *(np.asarray(rows)[:_EXAMPLES] for rows in by_status),
-    ]
+    examples = chain(
+        facets.examples(_EXAMPLES),
+        contents.topics["typical"],
+        contents.clusters["typical"],
+        (np.asarray(rows)[:_EXAMPLES] for rows in by_status),
+    )
     is_held = texts.choose_held(contents.texts, examples)
     held = texts.pack_reviews(contents.texts, reviews["language"], is_held, facets.marks(is_held))
     return payload | {"facets": facets.gaps(), "reviews": held}
@@ -84,50 +86,48 @@ def _columns(contents: Contents) -> Json:
 
 def _themes(contents: Contents, facets: Facets) -> Json:
     mentions = contents.theme_mentions
-    themes = [
-        theme | {"facet": facets.of_spans(mentions[mentions["theme"] == number])}
-        for number, theme in enumerate(
-            contents.themes[["kind", "name", "pinned"]].to_dict("records")
-        )
-    ]
+    rows, numbers = mentions["row"].to_numpy(), mentions["theme"].to_numpy()
+    themes = contents.themes[["kind", "name", "pinned"]]
+    themes = themes.assign(facet=facets.of_spans(mentions, numbers, len(themes)))
     kinds = {}
     for kind in KINDS:
-        own = mentions[mentions["kind"] == kind]
-        unthemed = np.setdiff1d(own["row"], own["row"][own["theme"] >= 0])
+        is_own = (mentions["kind"] == kind).to_numpy()
+        is_other = is_own & (numbers < 0)
+        unthemed = np.setdiff1d(rows[is_other], rows[is_own & ~is_other])
         kinds[kind] = {
-            "any": facets.of_rows(own["row"]),
-            "other": facets.of_spans(own[own["theme"] < 0], counted=unthemed),
+            "any": facets.of_rows(rows[is_own]),
+            "other": facets.of_spans(mentions, np.where(is_other, 0, -1), 1, counted=unthemed)[0],
         }
-    return {"themes": themes, "kinds": kinds}
+    return {"themes": themes.to_dict("records"), "kinds": kinds}
 
 
 def _evidence(contents: Contents, facets: Facets) -> Json:
     evidence, title_ends = contents.evidence, contents.reviews["title_end"].to_numpy()
-    titled = np.flatnonzero(title_ends)
-    spans = {
-        "pos": evidence[evidence["weight"] > 0],
-        "neg": evidence[evidence["weight"] < 0],
-        "title": pd.DataFrame({"row": titled, "start": 0, "end": title_ends[titled]}),
-    }
-    return {name: facets.of_spans(own, counted=[]) for name, own in spans.items()}
+    titled, no_rows = np.flatnonzero(title_ends), np.arange(0)
+    titles = pd.DataFrame({"row": titled, "start": 0, "end": title_ends[titled]})
+    pos, neg = facets.of_spans(evidence, evidence["weight"] < 0, 2, counted=no_rows)
+    [title] = facets.of_spans(titles, np.zeros(len(titles)), 1, counted=no_rows)
+    return {"pos": pos, "neg": neg, "title": title}
 
 
 def _aspects(mentions: pd.DataFrame, facets: Facets) -> list[Json]:
-    aspects = []
-    for name in mentions["aspect"].value_counts().index[:MOST_ASPECTS]:
-        own = mentions[mentions["aspect"] == name]
-        sides = {label: facets.of_spans(own[own["polarity"] == label]) for label in SENTIMENTS}
-        aspects.append({"name": name, "facets": sides})
-    return aspects
+    """The commonest aspects, each with a facet for each sentiment."""
+    aspects, n_sides = mentions["aspect"], len(SENTIMENTS)
+    names = aspects.value_counts().index[:MOST_ASPECTS].tolist()
+    ranks = aspects.cat.set_categories(names).cat.codes.to_numpy(np.intp)
+    sides = mentions["polarity"].cat.set_categories(SENTIMENTS).cat.codes.to_numpy()
+    codes = np.where(ranks < 0, -1, ranks * n_sides + sides)
+    numbers = np.reshape(facets.of_spans(mentions, codes, len(names) * n_sides), (-1, n_sides))
+    return [
+        {"name": name, "facets": dict(zip(SENTIMENTS, own, strict=True))}
+        for name, own in zip(names, numbers.tolist(), strict=True)
+    ]
 
 
 def _lexicon(contents: Contents, facets: Facets) -> list[Json]:
-    mentions = contents.word_mentions
+    words, mentions = contents.words, contents.word_mentions
+    numbers = facets.of_spans(mentions, mentions["word"], len(words))
     return [
-        {
-            "word": word,
-            "label": "pos" if score > 0 else "neg",
-            "facet": facets.of_spans(mentions[mentions["word"] == number]),
-        }
-        for number, (word, score) in enumerate(contents.words[["word", "score"]].to_numpy())
+        {"word": word, "label": "pos" if score > 0 else "neg", "facet": facet}
+        for word, score, facet in zip(words["word"], words["score"], numbers, strict=True)
     ]

@@ -3,10 +3,11 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from doxa._base.arrays import Mask
 
@@ -33,17 +34,15 @@ def choose_held(texts: Sequence[str], examples: Iterable[Iterable[int]]) -> Mask
 
 
 def pack_reviews(
-    texts: Sequence[str], languages: pd.Series, is_held: Mask, marks: pd.DataFrame
+    texts: Sequence[str], languages: pd.Series, is_held: Mask, marks: NDArray[np.int64]
 ) -> list[tuple[int, str, str, list[int]]]:
     """The row, language, text and marks of each held review. A mark is four numbers."""
     rows = np.flatnonzero(is_held)
-    own_marks = np.split(
-        marks[["facet", "start", "end", "typicality"]].to_numpy(copy=True),
-        np.searchsorted(marks["row"], rows[1:]),
-    )
-    tags = languages.iloc[rows].fillna("other").replace("other", "und")
+    bounds = np.searchsorted(marks[:, 0], np.append(rows, len(texts))).tolist()
+    tags = languages.iloc[rows].fillna("other").replace("other", "und").tolist()
     packed = []
-    for row, tag, own in zip(rows.tolist(), tags, own_marks, strict=False):
+    for row, tag, (first, stop) in zip(rows.tolist(), tags, pairwise(bounds), strict=True):
+        own = marks[first:stop, 1:].copy()
         text, own[:, 1:3] = _as_shown(texts[row], own[:, 1:3])
         packed.append((row, tag, text, own.ravel().tolist()))
     return packed
@@ -68,7 +67,8 @@ def _as_shown(text: str, offsets: np.ndarray) -> tuple[str, np.ndarray]:
         shifts.append(shifts[-1] + len(shown.encode("utf-16-le")) // 2 - len(found[0]))
         return shown
 
-    text = _RESPELLED.sub(respell, text)
+    if not text.isascii() or "<" in text or "&" in text:
+        text = _RESPELLED.sub(respell, text)
     if ends:
         offsets = offsets + np.take(shifts, np.searchsorted(ends, offsets, side="right"))
     return text, offsets

@@ -11,7 +11,7 @@ from doxa._base.arrays import Floats
 #: The largest bubble's diameter, as a share of the map's side.
 BUBBLE = 0.2
 _LEAST_BUBBLE = 0.07
-_NUDGES = 200
+_NUDGES, _SETTLED = 200, 1e-7
 
 
 def place_topics(topics: Floats, sizes: NDArray[Any]) -> Floats:
@@ -41,6 +41,9 @@ def place_topics(topics: Floats, sizes: NDArray[Any]) -> Floats:
         apart = points[:, None] - points
         distances = np.linalg.norm(apart, axis=2).clip(min=1e-9)
         overlaps = (radii[:, None] + radii - distances).clip(min=0)
+        before = points.copy()
         points += (apart * (overlaps / distances)[..., None]).sum(axis=1) / 2
         points = points.clip(radii[:, None] + 0.02, 0.98 - radii[:, None])
+        if np.abs(points - before).max() < _SETTLED:
+            break
     return np.asarray(points)

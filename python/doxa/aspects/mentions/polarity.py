@@ -48,6 +48,8 @@ def score_spans(
         for _ in range(_NEIGHBOURS):
             is_inside = near != limits[spans]
             spans, near = spans[is_inside], near[is_inside]
+            if not len(spans):
+                break
             is_about = _is_about(reading, near, firsts[spans], stops[spans])
             weight = _weigh(reading, near, firsts[spans], stops[spans], is_about)
             is_beyond = (sides[spans] != opinion_sides[near]) & ~is_about
@@ -62,7 +64,8 @@ def score_spans(
     if sentiment is not None:
         n_sentences = np.diff(np.searchsorted(tokens.sentences.bounds, tokens.bounds))
         is_open = (weights == 0) & (n_sentences <= _SHORT)[tokens.rows[firsts]]
-        scores[is_open] = _guess(reading, sentences[is_open], sentiment)
+        if is_open.any():
+            scores[is_open] = _guess(reading, sentences[is_open], sentiment)
     return scores, best
 
 

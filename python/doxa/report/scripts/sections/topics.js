@@ -7,8 +7,7 @@ import { phrase, reviewCount, say } from "../wording.js";
 
 const TERMS_SHOWN = 10;
 const SMALLEST_WITH_A_WORD = 0.12;
-// Sievert and Shirley (2014) found that people read topics best at about this weight.
-const relevance = { weight: 0.6 };
+const relevance = { weight: data.relevance };
 
 const numbered = (key, number, { name }, rows) => ({
   title: `${phrase(key, { number: `${number}` })}: ${name}`,
