@@ -112,10 +112,8 @@ def _named(terms: list[list[str]], label: str, counts: pd.DataFrame) -> pd.DataF
     """Topics or clusters, with their names and the rows that best stand for them."""
     places = rows_by_code(np.arange(len(counts)), counts[label], len(terms))
     sentiments = pd.factorize(counts["sentiment"])[0]
-    rows, fits, is_quotable = (
-        column.to_numpy()
-        for column in (counts.index, counts[f"{label}_fit"], counts["is_quotable"])
-    )
+    rows, fits = counts.index.to_numpy(), counts[f"{label}_fit"].to_numpy()
+    is_quotable = counts["is_quotable"].to_numpy()
 
     def typical(own: Rows) -> list[int]:
         # A quote should feel as most of its topic's reviews do.

@@ -2,15 +2,17 @@
 
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from doxa._base.arrays import Mask
+from doxa._base.arrays import Floats, Mask
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
 from doxa._base.run import running
+from doxa.analysis.background import in_background
 from doxa.analysis.batches import Batch
 from doxa.analysis.settings import Settings
 from doxa.analysis.subjects import Subjects
@@ -58,24 +60,28 @@ class AnalysisModel:
         cls, batch: Batch, tokenizer: Tokenizer, products: list[str], settings: Settings
     ) -> tuple[Self, Labels]:
         """Fit every model to a batch, and label it. No theme is named after the ``products``."""
-        tokens = batch.tokens
-        with running("Learning sentiment", progress=settings.progress):
-            # With nothing to read, one blank text gives a model that knows only the lexicon.
-            sentiment = SentimentAnalyzer(n_jobs=settings.n_jobs).fit(tokens or [""])
-            judged = _judge(sentiment, tokens)
-        with running("Finding themes", progress=settings.progress):
-            reading = read(tokens)
-            themes = ThemeMiner(edits=settings.themes, ignore=products)
-            themes.fit(reading, ratings=batch.ratings, scores=judged[0]["score"].to_numpy())
-            aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
-            aspects.fit(reading)
-        subjects = Subjects.learn(tokens, settings)
-        words = _words_to_list(sentiment.lexicon_, tokens)
-        model = cls(
-            tokenizer, sentiment, themes, aspects, subjects, words, len(tokens), settings.seed
-        )
-        with running("Labelling reviews", progress=settings.progress):
-            return model, model._label(batch, settings.n_jobs, reading, *judged)
+        tokens, progress = batch.tokens, settings.progress
+        # Topics and clusters are mostly kernels, and all else is mostly Python: they overlap well.
+        background = in_background(partial(_learn_subjects, tokens, settings), settings.n_jobs)
+        with background as (wait_for_subjects, threads):
+            with running("Learning sentiment", progress=progress):
+                # With nothing to read, one blank text gives a model that knows only the lexicon.
+                sentiment = SentimentAnalyzer(n_jobs=threads).fit(tokens or [""])
+                reviews, evidence = _judge(sentiment, tokens)
+            with running("Finding themes", progress=progress):
+                reading = read(tokens)
+                themes = ThemeMiner(edits=settings.themes, ignore=products)
+                themes.fit(reading, ratings=batch.ratings, scores=reviews["score"].to_numpy())
+                aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
+                aspects.fit(reading)
+                words = _words_to_list(sentiment.lexicon_, tokens)
+                model = cls(
+                    tokenizer, sentiment, themes, aspects, None, words, len(tokens), settings.seed
+                )
+                spans = model._find_spans(batch, reading, reviews["score"].to_numpy())
+            with running("Finding topics", progress=progress):
+                model.subjects, places = wait_for_subjects()
+        return model, _labels(batch, reviews.join(places), evidence, *spans)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -96,27 +102,32 @@ class AnalysisModel:
 
     def label(self, batch: Batch, n_jobs: int | None) -> Labels:
         """Label a batch. A review's labels do not depend on the others in it."""
-        return self._label(batch, n_jobs, read(batch.tokens), *_judge(self.sentiment, batch.tokens))
+        tokens = batch.tokens
+        with in_background(partial(_place, self.subjects, tokens), n_jobs) as (wait_for_places, _):
+            reviews, evidence = _judge(self.sentiment, tokens)
+            spans = self._find_spans(batch, read(tokens), reviews["score"].to_numpy())
+            return _labels(batch, reviews.join(wait_for_places()), evidence, *spans)
 
-    def _label(
-        self,
-        batch: Batch,
-        n_jobs: int | None,
-        reading: Reading,
-        reviews: pd.DataFrame,
-        evidence: pd.DataFrame,
-    ) -> Labels:
-        if self.subjects is not None and len(batch.rows):
-            reviews = reviews.join(self.subjects.label(batch.tokens, n_jobs))
-        themes = self.themes.extract(reading, batch.ratings, reviews["score"].to_numpy())
-        labels = Labels(
-            reviews,
-            evidence,
+    def _find_spans(self, batch: Batch, reading: Reading, scores: Floats) -> list[pd.DataFrame]:
+        """Where a batch raises themes, names aspects, and uses the listed words."""
+        themes = self.themes.extract(reading, batch.ratings, scores)
+        return [
             themes[["row", "start", "end", "kind", "theme", "typicality"]],
             self.aspects.extract(reading, rare=False),
             _find_words(self.words, batch.tokens),
-        )
-        return Labels(*(_in_corpus(table, batch) for table in labels))
+        ]
+
+
+def _learn_subjects(
+    tokens: Tokens, settings: Settings, threads: int
+) -> tuple[Subjects | None, pd.DataFrame]:
+    subjects = Subjects.learn(tokens, settings, threads)
+    return subjects, _place(subjects, tokens, threads)
+
+
+def _place(subjects: Subjects | None, tokens: Tokens, threads: int) -> pd.DataFrame:
+    """Each text's topic and cluster, if there are any."""
+    return subjects.label(tokens, threads) if subjects and len(tokens) else pd.DataFrame()
 
 
 def _judging_by(sentiment: SentimentAnalyzer | None, aspects: AspectMiner) -> AspectMiner:
@@ -126,14 +137,17 @@ def _judging_by(sentiment: SentimentAnalyzer | None, aspects: AspectMiner) -> As
     return aspects
 
 
-def _in_corpus(table: pd.DataFrame, batch: Batch) -> pd.DataFrame:
-    """The table with the corpus's row numbers, in 32 bits: spans can come by tens of millions."""
-    columns = {name: column.values for name, column in table.items()}
-    columns["row"] = batch.rows[table["row"]]
-    narrowed = {
-        name: own.astype(np.int32) for name, own in columns.items() if own.dtype == np.int64
-    }
-    return pd.DataFrame(columns | narrowed, copy=False)
+def _labels(batch: Batch, *tables: pd.DataFrame) -> Labels:
+    """The tables, with the corpus's row numbers in place of the batch's."""
+
+    def in_corpus(table: pd.DataFrame) -> pd.DataFrame:
+        columns = {name: column.values for name, column in table.items()}
+        columns["row"] = batch.rows[table["row"]]
+        # A million reviews have tens of millions of spans, all held until the report is written.
+        narrow = {name: c.astype(np.int32) for name, c in columns.items() if c.dtype == np.int64}
+        return pd.DataFrame(columns | narrow, copy=False)
+
+    return Labels(*map(in_corpus, tables))
 
 
 def _judge(sentiment: SentimentAnalyzer, tokens: Tokens) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from doxa._base.checks import check_choice, check_integer
 from doxa._base.errors import InputError
@@ -43,8 +42,3 @@ class Settings:
         if given or self.language != "auto":
             name = given[0] if given else "language"
             raise InputError(f"a saved analysis keeps its own {name}; leave out that or the model")
-
-    @property
-    def of_models(self) -> dict[str, Any]:
-        """The keywords that every randomized estimator takes."""
-        return {"n_jobs": self.n_jobs, "random_state": self.seed, "progress": self.progress}

@@ -40,7 +40,7 @@ class Subjects:
     cluster_terms: list[list[str]]
 
     @classmethod
-    def learn(cls, tokens: Tokens, settings: Settings) -> Self | None:
+    def learn(cls, tokens: Tokens, settings: Settings, threads: int) -> Self | None:
         """None if the texts have no words to go by."""
         words = _content_words(tokens)
         if not len(words.ids):
@@ -49,28 +49,36 @@ class Subjects:
             min_df=_least_documents(words),
             max_features=_MOST_TERMS,
             reduce="lemma",
-            n_jobs=settings.n_jobs,
+            n_jobs=threads,
         )
         counts = vectorizer.fit_transform(words)
         usual = _group_count(int(np.count_nonzero(np.diff(counts.indptr))))
         n_topics = settings.n_topics or usual
         columns = _telling_columns(counts, n_topics)
-        topics = LDA(n_topics, n_iter=_SWEEPS, optimize_priors=True, **settings.of_models)
+        topics = LDA(
+            n_topics,
+            n_iter=_SWEEPS,
+            optimize_priors=True,
+            n_jobs=threads,
+            random_state=settings.seed,
+        )
         topics.fit(counts[:, columns])
         weights = _tfidf(counts, vectorizer)
         # With beta, the count is an upper limit, so a few repeated texts make fewer clusters.
         beta = None if settings.n_clusters else 1e-6
-        clusters = RepeatedBisection(settings.n_clusters or usual, beta=beta, **settings.of_models)
+        clusters = RepeatedBisection(
+            settings.n_clusters or usual, beta=beta, n_jobs=threads, random_state=settings.seed
+        )
         names = vectorizer.get_feature_names_out().tolist()
         described = describe_clusters(weights, clusters.fit(weights).labels_, names)
         terms = [list(cluster.terms) for cluster in described]
         return cls(vectorizer, columns, topics, clusters, terms)
 
-    def label(self, tokens: Tokens, n_jobs: int | None) -> pd.DataFrame:
+    def label(self, tokens: Tokens, threads: int) -> pd.DataFrame:
         """Each text's topic and cluster, or -1 if it has no known word, and how well each fits."""
         # Threads are for this call to choose, not the run that fitted the models.
         vectorizer, lda, bisection = (
-            copy(model).set_params(n_jobs=n_jobs, progress=False)
+            copy(model).set_params(n_jobs=threads, progress=False)
             for model in (self.vectorizer, self.topics, self.clusters)
         )
         counts = vectorizer.transform(_content_words(tokens))

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
-from doxa.cli._options import AUTOMATIC, File, Jobs, Reading, Seed
+from doxa.cli._options import AUTOMATIC, File, Jobs, Language, Reading, Seed
 from doxa.cli._output import print_note, print_text
 
 if TYPE_CHECKING:
     from doxa.analysis import Analysis
     from doxa.analysis.model import AnalysisModel
 
-Language = Literal["auto", "en", "zh", "ko"]
+ReportLanguage = Annotated[
+    Language, Parameter(help="The language of the report; auto takes that of most reviews.")
+]
 
 
 @Parameter(name="*", group="Columns")
@@ -55,8 +57,6 @@ class Learning:
 
     Parameters
     ----------
-    language
-        The reviews' language. By default, it is picked for each review.
     themes
         A TOML file that renames, merges, pins, hides or adds themes.
     aspects
@@ -80,9 +80,9 @@ class Learning:
     model: Path | None = None
 
 
-@Parameter(name="*", group="Cluster")
+@Parameter(name="*", group="Dask")
 @dataclass(frozen=True, kw_only=True)
-class Cluster:
+class Dask:
     """Where to analyze an input that is larger than memory.
 
     Parameters
@@ -97,7 +97,7 @@ class Cluster:
     workers: int | None = None
 
 
-_PICKED, _LEARNED, _ONE_MACHINE = Columns(), Learning(), Cluster()
+_PICKED, _LEARNED, _ONE_MACHINE = Columns(), Learning(), Dask()
 
 
 def analyze(
@@ -106,12 +106,12 @@ def analyze(
     *,
     out: Path = Path("doxa-report"),
     tables: Literal["csv", "xlsx", "json"] = "csv",
-    report_language: Language = "auto",
+    report_language: ReportLanguage = "auto",
     save_model: Path | None = None,
     reading: Reading = AUTOMATIC,
     columns: Columns = _PICKED,
     learning: Learning = _LEARNED,
-    cluster: Cluster = _ONE_MACHINE,
+    dask: Dask = _ONE_MACHINE,
     jobs: Jobs = -1,
     seed: Seed = 0,
 ) -> None:
@@ -123,8 +123,6 @@ def analyze(
         The folder for report.html and the tables.
     tables
         The format of the tables.
-    report_language
-        The language of the report's headings. By default, that of most reviews.
     save_model
         Save what was learned to this file, to use on later reviews with --model.
     """
@@ -138,9 +136,9 @@ def analyze(
         check_output(save_model, inputs)
     options = asdict(reading) | asdict(columns) | asdict(learning)
     options |= {"n_jobs": jobs, "random_state": seed, "progress": True}
-    if cluster != _ONE_MACHINE:
+    if dask != _ONE_MACHINE:
         options |= {"tables": tables, "report_language": report_language}
-        model = _on_cluster(cluster, file, out, save_model, options)
+        model = _on_dask(dask, file, out, save_model, options)
     elif "*" in str(file) and not file.exists():
         raise InputError(f"to analyze all the files that match {file}, add --workers 2 or more")
     else:
@@ -152,8 +150,8 @@ def analyze(
         print_text(f"Model: {save_model}")
 
 
-def _on_cluster(
-    cluster: Cluster, pattern: Path, out: Path, save_model: Path | None, options: dict[str, Any]
+def _on_dask(
+    dask: Dask, pattern: Path, out: Path, save_model: Path | None, options: dict[str, Any]
 ) -> AnalysisModel:
     from doxa import distributed
     from doxa.distributed.sources import find_files
@@ -162,7 +160,7 @@ def _on_cluster(
     files = find_files(pattern)
     if save_model is not None:
         check_output(save_model, files)
-    with distributed.connect(cluster.scheduler, workers=cluster.workers):
+    with distributed.connect(dask.scheduler, workers=dask.workers):
         summary = distributed.analyze(pattern, out, **options)
     for note in summary.notes:
         print_note(note)

@@ -2,21 +2,19 @@
 
 from pathlib import Path
 
-from doxa.cli.analyze import Language, deliver
+from doxa.cli.analyze import ReportLanguage, deliver
 
 SAMPLE = Path(__file__).with_name("demo-reviews.csv")
 MADE_UP = "This is a demo. A language model made up these reviews, and the products do not exist."
 
 
-def demo(*, out: Path = Path("doxa-demo"), report_language: Language = "auto") -> None:
+def demo(*, out: Path = Path("doxa-demo"), report_language: ReportLanguage = "auto") -> None:
     """Analyze a bundled sample of made-up reviews.
 
     Parameters
     ----------
     out
         The folder for report.html and the tables.
-    report_language
-        The language of the report's headings.
     """
     import doxa
 
