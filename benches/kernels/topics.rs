@@ -10,7 +10,7 @@ use crate::corpus::{Corpus, WORDS};
 
 /// Sweeps before the timing, since the sparse sampler is slower on a random start.
 const BURN_IN: usize = 30;
-const SETTLING: mixture::Config = mixture::Config {
+const SETTLING: mixture::Settling = mixture::Settling {
     variational: true,
     tolerance: 1e-3,
     max_rounds: 100,

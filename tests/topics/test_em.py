@@ -62,6 +62,13 @@ def test_a_plsa_round(tiny):
     assert shares(documents)[:, 0] == approx([0.642857, 0.357143, 0.607143], abs=1e-5)
 
 
+def test_plsa_ignores_a_word_that_it_never_saw(tiny):
+    with_it, without = (
+        PLSA(2).fit(np.pad(tiny, [(0, 0), (0, 1)])).transform([[2, 0, 1, 9], [2, 0, 1, 0]])
+    )
+    assert np.array_equal(with_it, without)
+
+
 def test_plsa_folds_in(tiny):
     model = PLSA(2, inference_tol=0).fit(tiny)
     model.word_counts_ = TOPICS.T
@@ -82,9 +89,22 @@ def test_lsa_of_the_worked_example(tiny):
     assert LSA(2).fit_transform(tiny) == approx(np.array(documents), abs=1e-6)
 
 
+def test_lsa_word_vectors_keep_the_products_of_the_columns(tiny):
+    vectors = LSA(3).fit(tiny).word_vectors_
+    assert vectors @ vectors.T == approx(tiny.T @ tiny)
+
+
 @pytest.mark.parametrize("scale", [1, 1e300, 1e-300])
-def test_sparse_lsa_agrees_with_the_full_decomposition(planted, scale):
-    _, values, axes = np.linalg.svd(planted.counts.toarray(), full_matrices=False)
-    model = LSA(4).fit(planted.counts * scale)
-    assert model.singular_values_ / scale == approx(values[:4])
-    assert abs(model.components_ @ axes[:4].T) == approx(np.eye(4), abs=1e-6)
+@pytest.mark.parametrize("n_documents", [100, 800], ids=["wide", "tall"])
+def test_sparse_lsa_agrees_with_the_full_decomposition(planted, scale, n_documents):
+    counts = planted.counts[:n_documents]
+    _, values, axes = np.linalg.svd(counts.toarray(), full_matrices=False)
+    model = LSA(4).fit(counts * scale)
+    assert model.singular_values_ / scale == approx(values[:4], rel=1e-5)
+    assert abs(model.components_ @ axes[:4].T) == approx(np.eye(4), abs=1e-5)
+
+
+def test_lsa_resolves_weak_axes_beside_a_huge_one(planted):
+    counts = planted.counts.toarray()
+    counts[0] *= 100_000
+    assert LSA(4).fit(counts).singular_values_ == approx(np.linalg.svdvals(counts)[:4])

@@ -39,6 +39,12 @@ def test_inference_ignores_the_batch_and_leaves_the_model_alone(model, planted, 
     assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
 
 
+def test_inference_follows_a_new_fit(mixture, planted):
+    mixture.set_params(n_iter=3).fit(planted.counts[:400]).transform(planted.counts[:5])
+    refitted, fresh = (own.fit(planted.counts[400:]) for own in (mixture, clone(mixture)))
+    assert np.array_equal(*(own.transform(planted.counts[:5]) for own in (refitted, fresh)))
+
+
 def test_emptied_reviews_get_no_topic(mixture):
     texts = ["bright screen", "", "the of and", "!!!", "weak battery"]
     counts = Vectorizer(stop_words="auto").fit_transform(texts)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from doxa._base.arrays import Csr, Floats, MatrixLike, Ragged, bounds_of, to_csr
 from doxa._base.errors import InputError
 from doxa._base.run import running
-from doxa.metrics.mixture import Settling, expect, fold_in, shares, without_unknown
+from doxa.metrics.mixture import Settling, expect, fold_in, shares
 
 _TO_CONVERGENCE = Settling(variational=False, tolerance=1e-6, max_rounds=1000)
 
@@ -49,7 +49,9 @@ def perplexity(
             f"topic, got shapes {topics.shape} and {alpha.shape}"
         )
     words, alpha = shares(topics).T, np.full(len(topics), alpha)
-    observed, scored = _halves(without_unknown(_runs(documents, len(words)), words))
+    runs = _runs(documents, len(words))
+    is_known = words.any(axis=1)[runs.columns.values]
+    observed, scored = _halves(runs._replace(values=runs.values * is_known))
     if not (n_scored := scored.values.sum(dtype=np.float64)):
         raise InputError("perplexity needs a document with at least two known words")
     with running("Scoring topics", n_jobs) as run:

@@ -156,13 +156,13 @@ class LabeledLDA(MixtureModel):
         """
         expected = self._infer(X)
         words = checks.check_vocabulary(vocabulary, self.n_features_in_)
-        counts, topics = checks.check_counts(self, X, fitting=False), self.components_
+        counts, weights = checks.check_counts(self, X, fitting=False), self._word_weights()
         bounds, all_columns = counts.columns
         explanations = []
         for row, tags in enumerate(self._tags(expected)):
             entries = bounds[row] + np.flatnonzero(counts.values[bounds[row] : bounds[row + 1]])
             columns = all_columns[entries]
-            sources = shares(topics[:, columns].T * (expected[row] + self.alpha_))
+            sources = shares(weights[columns] * (expected[row] + self.alpha_))
             order = np.argsort(-sources.max(axis=1) * counts.values[entries], kind="stable")
             columns, owners = columns[order], sources.argmax(axis=1)[order]
             explanations.append(

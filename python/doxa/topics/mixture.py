@@ -2,6 +2,7 @@
 
 import math
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from doxa._base.arrays import Floats, Indices, MatrixLike
 from doxa._base.checks import check_number
 from doxa._base.run import running
 from doxa.metrics import perplexity
-from doxa.metrics.mixture import Settling, fold_in, shares, used_columns
+from doxa.metrics.mixture import Settling, fold_in, shares
 from doxa.topics.base import TopicModel
 from doxa.topics.checks import check_counts, real_counts
 from doxa.topics.variational import peaked
@@ -22,7 +23,11 @@ from doxa.topics.variational import peaked
 # Sampled counts are sparse and whole; expected counts are dense.
 TopicCounts = csr_array | NDArray[np.float32]
 
-MAX_INFERENCE_ROUNDS = 1000
+_MAX_INFERENCE_ROUNDS = 1000
+# By model, its counts and the weights built from them. They are kept outside it, so that they are
+# never copied, pickled or saved.
+_WORD_WEIGHTS: WeakKeyDictionary[object, tuple[TopicCounts, NDArray[np.float32]]]
+_WORD_WEIGHTS = WeakKeyDictionary()
 
 
 class MixtureModel(TopicModel):
@@ -89,22 +94,27 @@ class MixtureModel(TopicModel):
     def _infer(self, X: MatrixLike) -> NDArray[np.float32]:
         check_is_fitted(self)
         tolerance = check_number("inference_tol", self.inference_tol, at_least=0)
-        counts, columns = used_columns(real_counts(check_counts(self, X, fitting=False)))
-        settling = Settling(self._is_variational(), tolerance, MAX_INFERENCE_ROUNDS)
+        counts = real_counts(check_counts(self, X, fitting=False))
+        settling = Settling(self._is_variational(), tolerance, _MAX_INFERENCE_ROUNDS)
         with running("Inferring topics", self.n_jobs, self.progress) as run:
-            return fold_in(counts, self._word_weights(columns), self.alpha_, settling, run)
+            return fold_in(counts, self._word_weights(), self.alpha_, settling, run)
 
     def _is_variational(self) -> bool:
         return False
 
-    def _word_weights(self, columns: NDArray[np.intp]) -> Floats:
-        """The topics' weights for some words, a row each, without building all the others."""
-        totals = _sums(self.word_counts_, axis=0) + self.eta_ * self.n_features_in_
-        masses = smoothed(self.word_counts_[columns], self.eta_)
-        if self._is_variational():
-            return peaked(digamma(masses) - digamma(totals))
-        masses /= np.where(totals > 0, totals, 1)
-        return masses
+    def _word_weights(self) -> NDArray[np.float32]:
+        """The topics' weights for each word. Building them costs far more than inferring a text."""
+        source, weights = _WORD_WEIGHTS.get(self, (None, None))
+        if weights is None or source is not self.word_counts_:
+            masses = smoothed(self.word_counts_, self.eta_)
+            totals = _sums(self.word_counts_, axis=0) + self.eta_ * len(masses)
+            if self._is_variational():
+                masses = peaked(digamma(masses) - digamma(totals))
+            else:
+                masses /= np.where(totals > 0, totals, 1)
+            weights = np.ascontiguousarray(masses, dtype=np.float32)
+            _WORD_WEIGHTS[self] = self.word_counts_, weights
+        return weights
 
     def _topics(self) -> Floats:
         return self.components_

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
-from sklearn.cluster import kmeans_plusplus
 from sklearn.preprocessing import normalize
 
 from doxa._base.arrays import Csr, Floats, to_csr
@@ -42,6 +41,8 @@ def starting_words(counts: Csr, n_topics: int, seeds: NDArray[Any] | float, seed
 
     The documents are unlike each other. From noise alone, EM often merges two topics for good.
     """
+    from sklearn.cluster import kmeans_plusplus  # Slow to import, and Gibbs never needs it.
+
     random = np.random.default_rng(seed)
     words = random.gamma(100, 0.01, (counts.n_columns, n_topics)) + seeds
     if not np.any(seeds):

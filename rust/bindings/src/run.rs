@@ -14,6 +14,25 @@ pub fn refusal(error: impl Display) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
+/// Runs a kernel that uses no rayon and ends at once. Starting threads would take 70 µs or more.
+pub fn without_threads<T: Send, E: Display + Send>(
+    py: Python<'_>,
+    kernel: impl FnOnce(&Control) -> Result<T, E> + Send,
+) -> PyResult<T> {
+    let control = new_control()?;
+    let outcome = py.detach(|| catch_unwind(AssertUnwindSafe(|| kernel(&control))));
+    outcome.map_err(bug)?.map_err(refusal)
+}
+
+fn new_control() -> PyResult<Control> {
+    let cap = std::env::var("DOXA_SIMD").ok();
+    Ok(Control::new(simd::level(cap.as_deref()).map_err(refusal)?))
+}
+
+fn bug<Panic>(_: Panic) -> PyErr {
+    PyRuntimeError::new_err("a doxa kernel failed, which is a bug in doxa")
+}
+
 /// `doxa._base.run.Run`: how many threads to use, and whom to tell about progress.
 #[derive(FromPyObject)]
 pub struct Run {
@@ -28,8 +47,7 @@ impl Run {
         py: Python<'_>,
         kernel: impl FnOnce(&Control) -> Result<T, E> + Send,
     ) -> PyResult<T> {
-        let cap = std::env::var("DOXA_SIMD").ok();
-        let control = Control::new(simd::level(cap.as_deref()).map_err(refusal)?);
+        let control = new_control()?;
         let mut interruption = None;
         let watch = || {
             if interruption.is_none()
@@ -44,7 +62,6 @@ impl Run {
         if let Some(error) = interruption {
             return Err(error);
         }
-        let bug = |_| PyRuntimeError::new_err("a doxa kernel failed, which is a bug in doxa");
         outcome.map_err(refusal)?.map_err(bug)?.map_err(refusal)
     }
 

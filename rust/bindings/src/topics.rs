@@ -9,7 +9,7 @@ pub mod topics {
     use pyo3::types::{PyDict, PyList};
 
     use crate::arrays::{CsrInput, Input, Output, RaggedInput, bounds_array, indices_array};
-    use crate::run::{Run, refusal};
+    use crate::run::{Run, refusal, without_threads};
 
     type CountsOutput<'py> = (Output<'py, isize>, Output<'py, i32>, Output<'py, i32>);
 
@@ -137,13 +137,18 @@ pub mod topics {
         run: Run,
     ) -> PyResult<Output<'py, f32>> {
         let (counts, words) = (counts.view()?, words.as_slice()?);
-        let config = mixture::Config {
+        let settling = mixture::Settling {
             variational: settling.variational,
             tolerance: settling.tolerance,
             max_rounds: settling.max_rounds,
         };
-        let fold_in = |control: &_| mixture::fold_in(counts, words, &alpha, config, control);
-        Ok(PyArray1::from_vec(py, run.kernel(py, fold_in)?))
+        let fold_in = |control: &_| mixture::fold_in(counts, words, &alpha, settling, control);
+        let expected = if mixture::is_brief(counts, alpha.len(), settling) {
+            without_threads(py, fold_in)
+        } else {
+            run.kernel(py, fold_in)
+        };
+        Ok(PyArray1::from_vec(py, expected?))
     }
 
     #[pyfunction]

@@ -16,10 +16,12 @@ use crate::lanes::{Table, load, padded, vectors, vectors_mut};
 const FLOOR: f32 = 1e-15;
 /// Rows that a thread takes at a time.
 const CHUNK: usize = 32;
+/// So many products of weights take about a tenth of a second.
+const BRIEF_STEPS: usize = 1 << 28;
 
 /// When a document's topics have settled.
 #[derive(Clone, Copy, Debug)]
-pub struct Config {
+pub struct Settling {
     /// Weigh a topic by exp(digamma(x)), as variational inference does, rather than by x.
     pub variational: bool,
     /// Stop once a round moves less than this share of the document's tokens.
@@ -27,33 +29,51 @@ pub struct Config {
     pub max_rounds: usize,
 }
 
+/// Whether [`fold_in`] will stay on the calling thread, and end too soon to need cancelling.
+pub fn is_brief(counts: Csr<'_, f32>, n_topics: usize, settling: Settling) -> bool {
+    let round = (counts.values().len() + counts.n_rows()).saturating_mul(padded(n_topics));
+    counts.n_rows() <= CHUNK && round.saturating_mul(settling.max_rounds) <= BRIEF_STEPS
+}
+
 /// Each document's expected tokens by topic, with the topics held fixed.
-/// `words` has a row of weights for each column of `counts`.
+/// `words` has a row of weights for each column of `counts`. A word whose row is zero is skipped.
 pub fn fold_in(
     counts: Csr<'_, f32>,
     words: &[f32],
     alpha: &[f32],
-    config: Config,
+    settling: Settling,
     control: &Control,
 ) -> Result<Vec<f32>, Error> {
-    let n_topics = alpha.len();
-    let words = pad(words, counts.n_columns(), n_topics)?;
-    let alpha = Table::row(alpha, padded(n_topics))?;
+    let (n_topics, width) = (alpha.len(), padded(alpha.len()));
+    check_weights(words, counts.n_columns(), n_topics)?;
+    let alpha = Table::row(alpha, width)?;
     let (expected, _) = by_rows(counts, n_topics, control, |row, own, expected| {
-        let entries = Entries::new(counts, row, &words);
+        // The document gets its own copy of its words' weights, so a call costs nothing for the
+        // rest of the vocabulary.
+        let (columns, counts) = counts.row(row);
+        let used = (columns.iter()).map(|&word| &words[word as usize * n_topics..][..n_topics]);
+        let if_known = |(weights, &count): (&[f32], _)| {
+            let is_known = weights.iter().any(|&weight| weight > 0.0);
+            if is_known { count } else { 0.0 }
+        };
+        let entries = Entries {
+            columns: &Vec::from_iter(0..columns.len() as u32),
+            counts: &Vec::from_iter(used.clone().zip(counts).map(if_known)),
+            weights: &pad(used, width)?,
+        };
         let length: f32 = entries.counts.iter().sum();
         own[..n_topics].fill(1.0);
         expected.fill(0.0);
-        let mut before = vec![0.0; expected.len()];
+        let mut before = vec![0.0; width];
         dispatch!(control.simd(), simd => {
-            for _ in 0..config.max_rounds {
+            for _ in 0..settling.max_rounds {
                 control.check()?;
                 before.copy_from_slice(expected);
                 entries.expect(simd, own, expected, |_, _| ());
-                if distance(simd, &before, expected) <= config.tolerance * length {
+                if distance(simd, &before, expected) <= settling.tolerance * length {
                     break;
                 }
-                reweigh(simd, expected, &alpha, config.variational, own);
+                reweigh(simd, expected, &alpha, settling.variational, own);
                 own[n_topics..].fill(0.0);
             }
             Ok(0.0)
@@ -70,11 +90,17 @@ pub fn expect(
     n_topics: usize,
     control: &Control,
 ) -> Result<(Vec<f32>, f64), Error> {
-    let columns = pad(columns, counts.n_columns(), n_topics)?;
-    check_length("the rows' weights", rows.len(), counts.n_rows() * n_topics)?;
+    check_weights(rows, counts.n_rows(), n_topics)?;
+    check_weights(columns, counts.n_columns(), n_topics)?;
+    let weights = &pad(columns.chunks_exact(n_topics), padded(n_topics))?;
     by_rows(counts, n_topics, control, |row, own, expected| {
         copy_above_floor(&rows[row * n_topics..][..n_topics], own);
-        let entries = Entries::new(counts, row, &columns);
+        let (columns, counts) = counts.row(row);
+        let entries = Entries {
+            columns,
+            counts,
+            weights,
+        };
         let mut log_likelihood = 0.0;
         let score = |count: f32, dot: f32| log_likelihood += f64::from(count) * f64::from(dot).ln();
         dispatch!(control.simd(), simd => entries.expect(simd, own, expected, score));
@@ -91,8 +117,7 @@ fn by_rows(
 ) -> Result<(Vec<f32>, f64), Error> {
     let mut results = memory::table("the topic counts", counts.n_rows(), n_topics, 0.0)?;
     control.plan(counts.n_rows());
-    let chunks = results.par_chunks_mut(CHUNK * n_topics).enumerate();
-    let sums = chunks.map(|(chunk, results)| {
+    let fill_chunk = |(chunk, results): (usize, &mut [f32])| {
         let mut scratch = Table::new("a row of topics", 2, padded(n_topics))?;
         let (own, expected) = scratch.split_at_mut(padded(n_topics));
         let mut sum = 0.0;
@@ -101,22 +126,33 @@ fn by_rows(
             result.copy_from_slice(&expected[..n_topics]);
         }
         control.advance(results.len() / n_topics)?;
-        Ok(sum)
-    });
-    let sums: Vec<f64> = sums.collect::<Result<_, Error>>()?;
+        Ok::<_, Error>(sum)
+    };
+    let sums: Vec<f64> = if counts.n_rows() <= CHUNK {
+        vec![fill_chunk((0, &mut results))?]
+    } else {
+        let chunks = results.par_chunks_mut(CHUNK * n_topics).enumerate();
+        chunks.map(fill_chunk).collect::<Result<_, _>>()?
+    };
     Ok((results, sums.iter().sum()))
 }
 
-fn pad(weights: &[f32], n_rows: usize, n_topics: usize) -> Result<Table<f32>, Error> {
+fn check_weights(weights: &[f32], n_rows: usize, n_topics: usize) -> Result<(), Error> {
     if n_topics == 0 {
         return Err(Error::Topics(0));
     }
     let expected = n_rows.saturating_mul(n_topics);
-    check_length("the columns' weights", weights.len(), expected)?;
-    let mut table = Table::new("the topics' weights", n_rows, padded(n_topics))?;
-    let rows = table.par_chunks_exact_mut(padded(n_topics));
-    rows.zip(weights.par_chunks_exact(n_topics))
-        .for_each(|(row, weights)| copy_above_floor(weights, row));
+    Ok(check_length("a table of weights", weights.len(), expected)?)
+}
+
+fn pad<'a>(
+    rows: impl ExactSizeIterator<Item = &'a [f32]>,
+    width: usize,
+) -> Result<Table<f32>, Error> {
+    let mut table = Table::new("the topics' weights", rows.len(), width)?;
+    for (weights, row) in rows.zip(table.chunks_exact_mut(width)) {
+        copy_above_floor(weights, row);
+    }
     Ok(table)
 }
 
@@ -126,23 +162,14 @@ fn copy_above_floor(weights: &[f32], row: &mut [f32]) {
     }
 }
 
-/// One row of a sparse matrix, and the padded weights of all columns.
+/// One row of a sparse matrix, and the padded weights that its columns index.
 struct Entries<'a> {
     columns: &'a [u32],
     counts: &'a [f32],
     weights: &'a [f32],
 }
 
-impl<'a> Entries<'a> {
-    fn new(matrix: Csr<'a, f32>, row: usize, weights: &'a [f32]) -> Self {
-        let (columns, counts) = matrix.row(row);
-        Self {
-            columns,
-            counts,
-            weights,
-        }
-    }
-
+impl Entries<'_> {
     /// Writes the expected tokens by topic. `score` sees each entry's count and dot product.
     #[inline(always)]
     fn expect<S: Simd>(
