@@ -4,7 +4,7 @@ from numpy.typing import NDArray
 from doxa._base.arrays import Csr, Floats, Indices
 from doxa._base.run import Run
 
-__all__ = ["bisect", "kmeans"]
+__all__ = ["bisect", "kmeans", "nearest"]
 
 def kmeans(
     matrix: Csr | NDArray[np.float32],
@@ -27,3 +27,4 @@ def bisect(
     seed: int,
     run: Run,
 ) -> tuple[tuple[Indices, Floats, int], list[tuple[int, float]]]: ...
+def nearest(queries: Csr, postings: Csr, k: int, run: Run) -> tuple[Indices, Floats]: ...

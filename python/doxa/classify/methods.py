@@ -3,14 +3,12 @@
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import LinearSVC
 
 from doxa._base.arrays import Floats, Matrix
-from doxa.classify.counts import used_columns
 from doxa.classify.labels import Positions
+from doxa.classify.linear import LinearSVM, MaxEnt, for_each_class
 from doxa.classify.naive_bayes import NaiveBayes
-from doxa.classify.nbsvm import NBSVM, for_each_class
+from doxa.classify.nbsvm import NBSVM
 from doxa.classify.neighbours import CosineNeighbours
 
 #: One of the classifiers that ``make_model`` returns.
@@ -71,30 +69,27 @@ def make_model(
         case "nbsvm":
             return NBSVM(alpha=alpha, **_NBSVM, **solver)
         case "svm":
-            return LinearSVC(dual=True, **solver)
+            return LinearSVM(**solver)
         case "maxent":
-            # For two classes scikit-learn keeps one vector, the difference of the model's two.
-            variance = C * (2 if codes.max() == 1 else 1)
-            return LogisticRegression(C=variance, solver="newton-cg")
+            return MaxEnt(variance=C)
         case "knn":
             return CosineNeighbours(n_neighbors)
     return NaiveBayes(alpha=alpha)
 
 
-def class_scores(model: Model, X: Matrix) -> Floats:
+def class_scores(model: Model, X: Matrix, n_jobs: int | None) -> Floats:
     """The evidence for each class, of shape (n_documents, n_classes), up to a constant a row."""
-    if not X.shape[0]:
-        return np.empty((0, len(model.classes_)))
     if isinstance(model, CosineNeighbours):
-        return model.votes(X) + _TIE_BREAK * model.class_prior_
-    if isinstance(model, NBSVM | NaiveBayes):
+        return model.votes(X, n_jobs=n_jobs) + _TIE_BREAK * model.class_prior_
+    if isinstance(model, NaiveBayes):
+        return model.log_likelihood(X) + model.class_log_prior_
+    if isinstance(model, NBSVM):
         return for_each_class(model.decision_function(X))
-    narrow, columns = used_columns(X)
-    return for_each_class(narrow @ model.coef_[:, columns].T + model.intercept_)
+    return for_each_class(X @ model.coef_.T + model.intercept_)
 
 
-def term_scores(model: Model, row: Matrix) -> Floats:
-    """What each entry of one row adds to ``class_scores``, of shape (n_entries, n_classes)."""
+def term_scores(model: Model, X: Matrix) -> Floats:
+    """What each entry adds to its row's ``class_scores``, of shape (n_entries, n_classes)."""
     if isinstance(model, NBSVM | NaiveBayes | CosineNeighbours):
-        return for_each_class(model.contributions(row))
-    return for_each_class((model.coef_[:, row.indices] * row.data).T)
+        return for_each_class(model.contributions(X))
+    return for_each_class(model.coef_.T[X.indices] * X.data[:, None])

@@ -6,21 +6,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import check_choice, check_number
 from doxa._base.errors import InputError
 from doxa._base.matrices import check_data
-from doxa.classify.counts import as_counts, used_columns
+from doxa.classify.counts import CountClassifier, as_counts, narrowed
 from doxa.classify.labels import Labels, check_weights, find_classes
 from doxa.features.statistics import sum_by_class
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 
 
-class NaiveBayes(ClassifierMixin, BaseEstimator):
+class NaiveBayes(CountClassifier):
     """Classify word counts, with a unigram language model for each class.
 
     Parameters
@@ -98,7 +96,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         known = find_classes(labels if classes is None else classes) if afresh else self.classes_
         if len(strangers := np.setdiff1d(labels, known)):
             raise InputError(f"the label {strangers.tolist()[0]!r} is not among {known.tolist()}")
-        self._pseudo_counts(len(known))
+        self._pseudo_counts(len(known))  # Bad ones are refused before the model changes.
 
         codes = np.searchsorted(known, labels)
         documents = np.bincount(codes, weights, len(known)).astype(np.float64)
@@ -160,16 +158,27 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def log_likelihood(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
         """ln P(document | class), of shape (n_documents, n_classes)."""
-        return self._read(X, unknown)[0]
+        counts = self._counts(X)
+        narrow, columns = narrowed(counts, counts.data)
+        scores: Floats = narrow @ self._log_probability(self.feature_count_[:, columns]).T
+        if unknown is not None:
+            extra = self._unknown_counts(unknown, len(scores))
+            scores += np.outer(extra, self._log_probability(np.zeros(1)))
+        return scores
 
     def perplexity(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
         """Each document's perplexity under each class. With no word to score, it is 1."""
-        log_likelihood, tokens = self._read(X, unknown)
+        log_likelihood, tokens = (
+            self.log_likelihood(X, unknown=unknown),
+            self._counts(X).sum(axis=1),
+        )
+        if unknown is not None:
+            tokens = tokens + self._unknown_counts(unknown, len(tokens))
         return np.asarray(np.exp(-log_likelihood / np.where(tokens > 0, tokens, 1)[:, None]))
 
-    def contributions(self, row: MatrixLike) -> Floats:
-        """What each term of one document adds to ``log_likelihood``: (n_entries, n_classes)."""
-        counts = self._counts(row)
+    def contributions(self, X: MatrixLike) -> Floats:
+        """What each entry adds to its row's ``log_likelihood``: (n_entries, n_classes)."""
+        counts = self._counts(X)
         return (self._log_probability(self.feature_count_[:, counts.indices]) * counts.data).T
 
     @property
@@ -178,23 +187,15 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def _counts(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
-        X = check_data(self, X, reset=False)
-        return as_counts(X, binary=self._clips_queries)
+        return as_counts(check_data(self, X, reset=False), binary=self._clips_queries)
 
-    def _read(self, X: MatrixLike, unknown: ArrayLike | None) -> tuple[Floats, Floats]:
-        """The log-likelihoods, and the number of tokens scored in each document."""
-        counts, columns = used_columns(self._counts(X))
-        log_likelihood = counts @ self._log_probability(self.feature_count_[:, columns]).T
-        tokens: Floats = np.asarray(counts.sum(axis=1), dtype=np.float64)
-        if unknown is None:
-            return log_likelihood, tokens
+    def _unknown_counts(self, unknown: ArrayLike, n_documents: int) -> Floats:
         if not self.unknown_word:
             raise InputError("unknown words can be scored only with unknown_word=True")
-        extra = np.asarray(unknown, dtype=np.float64)
-        if extra.shape != tokens.shape or not (np.isfinite(extra) & (extra >= 0)).all():
-            raise InputError(f"unknown must hold {len(tokens)} counts, one for each document")
-        extra = np.minimum(extra, 1) if self._clips_queries else extra
-        return log_likelihood + np.outer(extra, self._log_probability(np.zeros(1))), tokens + extra
+        counts = np.asarray(unknown, dtype=np.float64)
+        if counts.shape != (n_documents,) or not (np.isfinite(counts) & (counts >= 0)).all():
+            raise InputError(f"unknown must hold {n_documents} counts, one for each document")
+        return np.minimum(counts, 1) if self._clips_queries else counts
 
     def predict_log_proba(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
         """ln P(class | document)."""
@@ -214,9 +215,3 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """The most probable class of each document."""
         best = self.predict_log_proba(X, unknown=unknown).argmax(axis=1)
         return np.asarray(self.classes_[best])
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        tags.classifier_tags.poor_score = True  # On the Gaussian blobs of scikit-learn's checks.
-        return tags

@@ -4,12 +4,8 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 from scipy.special import logit, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
-from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base import limits
@@ -17,18 +13,13 @@ from doxa._base.arrays import Floats, Matrix, MatrixLike
 from doxa._base.checks import Seed, check_choice, check_number, check_seed
 from doxa._base.errors import InputError
 from doxa._base.matrices import check_data
-from doxa.classify.counts import as_counts, used_columns
-from doxa.classify.labels import Labels, check_weights, find_classes
+from doxa.classify.counts import CountClassifier, as_counts, narrowed, with_values
+from doxa.classify.labels import Labels, Positions, check_weights, find_classes
+from doxa.classify.linear import MergedColumns, for_each_class
 from doxa.features.statistics import sum_by_class
 
 
-def for_each_class(scores: Floats) -> Floats:
-    """A column for each class, also from the single score that tells two classes apart."""
-    scores = scores[:, None] if scores.ndim == 1 else scores
-    return scores * [-0.5, 0.5] if scores.shape[1] == 1 else scores
-
-
-class NBSVM(ClassifierMixin, BaseEstimator):
+class NBSVM(CountClassifier):
     """Scale each word by how it leans, fit an SVM, and trust naive Bayes where the SVM is unsure.
 
     With more than two classes, each is set against the rest.
@@ -89,6 +80,8 @@ class NBSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: MatrixLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from counts of shape (n_documents, n_terms) and a label for each document."""
+        from sklearn.svm import LinearSVC  # Slow to import, and prediction does without it.
+
         check_number("alpha", self.alpha, above=0)
         check_choice("smoothing", self.smoothing, ("equal", "proportional"))
         check_number("beta", self.beta, at_least=0, at_most=1)
@@ -107,52 +100,51 @@ class NBSVM(ClassifierMixin, BaseEstimator):
             raise InputError(f"every row of the class {weightless.tolist()[0]!r} has weight zero")
 
         targets = classes[1:] if len(classes) == 2 else classes
-        self.classes_ = classes
-        self.log_ratio_ = np.empty((len(targets), counts.shape[1]))
-        self.coef_ = np.empty_like(self.log_ratio_)
-        self.intercept_ = np.empty(len(targets))
-        totals = sum_by_class(counts, np.searchsorted(classes, labels), weights, len(classes))
-        overall = totals.sum(axis=0)
-        for row, inside in enumerate(totals[-len(targets) :]):
-            self.log_ratio_[row] = self._log_ratio(inside, overall - inside)
-            # Not in threads: LIBLINEAR's fits share a random generator, so they would vary.
-            self._fit_one(row, svm, counts, labels == targets[row], weights)
+        merged = MergedColumns.of(counts)
+        rows, sizes = merged.matrix, merged.sizes
+        totals = sum_by_class(rows, np.searchsorted(classes, labels), weights, len(classes))
+        totals /= np.sqrt(sizes)
+        overall, scaled = totals.sum(axis=0), with_values(rows, np.empty(rows.nnz))
+        ratios, coefs = np.empty((2, len(targets), len(sizes)))
+        intercepts = np.empty(len(targets))
+        # Not in threads: LIBLINEAR's fits share a random generator, so they would vary.
+        for at, inside in enumerate(totals[-len(targets) :]):
+            ratios[at] = self._log_ratio(inside, overall - inside, sizes)
+            ratios[at].take(rows.indices, out=scaled.data, mode="clip")  # "raise" would buffer.
+            scaled.data *= rows.data
+            if self.unit_length:
+                inplace_csr_row_normalize_l2(scaled)
+            is_target = labels == targets[at]
+            svm.fit(scaled, is_target, weights)
+            svm_weights = svm.coef_[0] / np.sqrt(sizes)
+            bayes_weight = (1 - self.beta) * np.average(np.abs(svm_weights), weights=sizes)
+            # Beside unit vectors the prior has no scale, and the SVM's own intercept stands for it.
+            log_prior = 0 if self.unit_length else logit(np.average(is_target, weights=weights))
+            coefs[at] = (bayes_weight + self.beta * svm_weights) * ratios[at]
+            intercepts[at] = bayes_weight * log_prior + self.beta * svm.intercept_[0]
+        self.classes_, self.intercept_ = classes, intercepts
+        self.log_ratio_, self.coef_ = merged.spread(ratios), merged.spread(coefs)
         return self
 
-    def _log_ratio(self, inside: Floats, outside: Floats) -> Floats:
-        share = 0.5
-        if self.smoothing == "proportional":
-            share = (inside.sum() + 1) / (inside.sum() + outside.sum() + 2)
-        inside, outside = inside + 2 * self.alpha * share, outside + 2 * self.alpha * (1 - share)
-        return np.asarray(np.log(inside / outside) + np.log(outside.sum() / inside.sum()))
-
-    def _fit_one(
-        self, row: int, svm: LinearSVC, counts: Matrix, is_target: Labels, weights: Floats
-    ) -> None:
-        ratio = self.log_ratio_[row]
-        values = ratio[counts.indices]
-        values *= counts.data
-        scaled = csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
-        svm.fit(normalize(scaled, copy=False) if self.unit_length else scaled, is_target, weights)
-
-        bayes_weight = (1 - self.beta) * np.abs(svm.coef_).mean()
-        # Beside unit vectors the prior has no scale, and the SVM's own intercept stands for it.
-        log_prior = 0 if self.unit_length else logit(np.average(is_target, weights=weights))
-        self.coef_[row] = (bayes_weight + self.beta * svm.coef_[0]) * ratio
-        self.intercept_[row] = bayes_weight * log_prior + self.beta * svm.intercept_[0]
+    def _log_ratio(self, inside: Floats, outside: Floats, sizes: Positions) -> Floats:
+        """The ratios of columns that each stand for ``sizes`` terms with these counts."""
+        n_inside, n_outside, n_terms = (inside * sizes).sum(), (outside * sizes).sum(), sizes.sum()
+        share = 0.5 if self.smoothing == "equal" else (n_inside + 1) / (n_inside + n_outside + 2)
+        own, others = 2 * self.alpha * share, 2 * self.alpha * (1 - share)
+        balance = (n_outside + others * n_terms) / (n_inside + own * n_terms)
+        return np.asarray(np.log(balance * (inside + own) / (outside + others)))
 
     def decision_function(self, X: MatrixLike) -> Floats:
         """The score of the second class of two; with more, a score for each class."""
         counts = self._counts(X)
-        narrow, columns = used_columns(counts)
-        scores = narrow @ self.coef_[:, columns].T / self._lengths(counts) + self.intercept_
+        scores = counts @ self.coef_.T / self._lengths(counts) + self.intercept_
         return np.asarray(scores.ravel() if len(self.coef_) == 1 else scores)
 
-    def contributions(self, row: MatrixLike) -> Floats:
-        """What each term of one document adds to the scores, of shape (n_entries, n_scores)."""
-        counts = self._counts(row)
-        terms = self.coef_[:, counts.indices] * counts.data
-        return np.asarray(terms.T / self._lengths(counts))
+    def contributions(self, X: MatrixLike) -> Floats:
+        """What each entry adds to the scores of its row, of shape (n_entries, n_scores)."""
+        counts = self._counts(X)
+        lengths = self._lengths(counts).repeat(np.diff(counts.indptr), axis=0)
+        return np.asarray(self.coef_.T[counts.indices] * counts.data[:, None] / lengths)
 
     def predict(self, X: MatrixLike) -> Labels:
         """The class of each document."""
@@ -165,18 +157,12 @@ class NBSVM(ClassifierMixin, BaseEstimator):
 
     def _counts(self, X: MatrixLike) -> Matrix:
         check_is_fitted(self)
-        X = check_data(self, X, reset=False)
-        return as_counts(X, binary=self.binary)
+        return as_counts(check_data(self, X, reset=False), binary=self.binary)
 
     def _lengths(self, counts: Matrix) -> Floats:
+        """What the sum over each row is divided by, for each score."""
         if not self.unit_length:
-            return np.ones(1)
-        narrow, columns = used_columns(counts)
-        lengths = narrow.power(2) @ np.square(self.log_ratio_[:, columns].T)
+            return np.ones((counts.shape[0], 1))
+        squares, columns = narrowed(counts, np.square(counts.data, dtype=np.float64))
+        lengths = squares @ np.square(self.log_ratio_.T[columns])
         return np.sqrt(np.where(lengths > 0, lengths, 1))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        tags.classifier_tags.poor_score = True  # On the Gaussian blobs of scikit-learn's checks.
-        return tags

@@ -4,17 +4,18 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.preprocessing import normalize
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
-from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
+from doxa._base.arrays import Csr, Floats, Indices, Matrix, MatrixLike, Ragged, aligned
 from doxa._base.checks import check_choice, check_integer
 from doxa._base.matrices import check_data
-from doxa.classify.labels import Labels, Positions, check_weights, find_classes
-
-_COSINES_AT_ONCE = 2_000_000
+from doxa._base.run import running
+from doxa._core.cluster import nearest
+from doxa.classify.labels import Labels, check_weights, find_classes
 
 
 class CosineNeighbours(ClassifierMixin, BaseEstimator):
@@ -56,28 +57,26 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
     @property
     def class_prior_(self) -> Floats:
         """Each class's share of the training documents' weight."""
-        return np.bincount(self.codes_, self.weights_, len(self.classes_)) / float(
-            self.weights_.sum()
-        )
+        totals = np.bincount(self.codes_, self.weights_, len(self.classes_))
+        return np.asarray(totals / totals.sum())
 
-    def votes(self, X: MatrixLike) -> Floats:
+    def votes(self, X: MatrixLike, *, n_jobs: int | None = 1) -> Floats:
         """The votes for each class, of shape (n_documents, n_classes)."""
-        queries = self._queries(X)
-        votes = np.zeros((queries.shape[0], len(self.classes_)))
-        for batch in gen_batches(len(votes), 1 + _COSINES_AT_ONCE // len(self.codes_)):
-            rows, neighbours, cosines = self._nearest(queries[batch])
-            worth = self.weights_[neighbours] * (cosines if self.vote == "cosine" else 1)
-            np.add.at(votes[batch], (rows, self.codes_[neighbours]), worth)
-        return votes
+        neighbours, cosines = self._nearest(self._queries(X), n_jobs)
+        return self._tally(neighbours, cosines if self.vote == "cosine" else np.sign(cosines))
 
-    def contributions(self, row: MatrixLike) -> Floats:
-        """What each term of one document adds to the votes, of shape (n_entries, n_classes)."""
-        query = self._queries(row)
-        _, neighbours, cosines = self._nearest(query)
-        worth = self.weights_[neighbours] / (1 if self.vote == "cosine" else cosines)
-        shared = self.postings_[query.indices][:, neighbours].toarray() * query.data[:, None]
-        is_member = self.codes_[neighbours, None] == np.arange(len(self.classes_))
-        return np.asarray((shared * worth) @ is_member)
+    def contributions(self, X: MatrixLike) -> Floats:
+        """What each entry adds to the votes of its row, of shape (n_entries, n_classes)."""
+        queries = self._queries(X)
+        if not queries.nnz:
+            return np.empty((0, len(self.classes_)))
+        sizes = np.diff(queries.indptr)
+        neighbours, cosines = (own.repeat(sizes, axis=0) for own in self._nearest(queries, 1))
+        theirs = self.postings_[queries.indices[:, None], neighbours].toarray()
+        products = queries.data[:, None] * theirs * (cosines > 0)
+        if self.vote == "count":
+            products /= np.where(cosines > 0, cosines, 1)
+        return self._tally(neighbours, products)
 
     def predict_proba(self, X: MatrixLike) -> Floats:
         """Each class's share of the votes."""
@@ -94,15 +93,19 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return _unit_rows(check_data(self, X, reset=False))
 
-    def _nearest(self, queries: Matrix) -> tuple[Positions, Positions, Floats]:
-        """A query, a neighbour and their cosine, for each vote. The earlier document wins a tie."""
-        cosines = (queries @ self.postings_).toarray()
-        k = min(self.n_neighbors, cosines.shape[1])
-        least = np.partition(cosines, -k, axis=1)[:, [-k]]
-        rows, neighbours = np.nonzero((cosines >= least) & (cosines > 0))
-        order = np.lexsort((-cosines[rows, neighbours], rows))
-        best = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < k]
-        return rows[best], neighbours[best], cosines[rows[best], neighbours[best]]
+    def _nearest(self, queries: Matrix, n_jobs: int | None) -> tuple[Indices, Floats]:
+        """The neighbours of each query and their cosines, which are 0 where there are too few."""
+        k = min(self.n_neighbors, len(self.codes_))
+        with running("Finding neighbours", n_jobs) as run:
+            neighbours, cosines = nearest(_as_is(queries), _as_is(self.postings_), k, run)
+        return neighbours.reshape(-1, k), cosines.reshape(-1, k)
+
+    def _tally(self, neighbours: Indices, amounts: Floats) -> Floats:
+        """Each row's amounts, weighted and summed by the class of their neighbour."""
+        totals = np.zeros((len(neighbours), len(self.classes_)))
+        places = np.arange(len(totals))[:, None], self.codes_[neighbours]
+        np.add.at(totals, places, self.weights_[neighbours] * amounts)
+        return totals
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -111,5 +114,12 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
 
 
 def _unit_rows(X: MatrixLike) -> Matrix:
-    rows: Matrix = normalize(to_csr(X, np.float64).to_scipy())
+    rows: Matrix = csr_array(X, dtype=np.float64, copy=True)
+    inplace_csr_row_normalize_l2(rows)
     return rows
+
+
+def _as_is(X: Matrix) -> Csr:
+    """For the kernel, which checks it. ``to_csr`` would read the whole index again for a query."""
+    columns = Ragged(aligned(X.indptr, np.intp), aligned(X.indices, np.int32))
+    return Csr(columns, aligned(X.data, np.float64), X.shape[1])

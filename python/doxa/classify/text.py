@@ -65,7 +65,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     n_neighbors : int, default=5
         The voters of "knn".
     n_jobs : int or None, default=-1
-        Threads for tokenizing and counting. The result does not depend on them.
+        Threads for tokenizing, counting and finding neighbours. The result does not depend on them.
     random_state : int, RandomState, Generator or None, default=0
     progress : bool, default=False
 
@@ -135,7 +135,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         model = make_model(
             self.method, codes, alpha=self.alpha, C=C, n_neighbors=self.n_neighbors, seed=seed
         )
-        trainer = Trainer(model, self.imbalance, options["weighting"] == "tfidf", rng)
+        trainer = Trainer(model, self.imbalance, options["weighting"] == "tfidf", rng, self.n_jobs)
         with running("Training", 1, self.progress):
             self._calibrate(trainer.hold_out(matrix, codes), rng)
             self.model_ = trainer.fit(matrix, codes)
@@ -207,7 +207,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return side_by_side(blocks)
 
     def _log_probabilities(self, matrix: Matrix) -> Floats:
-        scores = class_scores(self.model_, matrix)
+        if not matrix.shape[0]:
+            return np.empty((0, len(self.classes_)))
+        scores = class_scores(self.model_, matrix, self.n_jobs)
         return self.calibration_.log_probabilities(scores, np.diff(matrix.indptr))
 
     def __sklearn_tags__(self) -> Tags:

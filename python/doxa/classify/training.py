@@ -35,6 +35,7 @@ class Trainer:
     imbalance: str | None
     unit_rows: bool
     rng: np.random.Generator
+    n_jobs: int | None
 
     def fit(self, matrix: Matrix, codes: Positions) -> Model:
         """A fitted copy. Classes are evened out here, so held-out rows are never resampled."""
@@ -50,7 +51,7 @@ class Trainer:
             known = matrix[train]
             model, unknown = self.fit(known, codes[train]), self._as_new(matrix[test], known)
             n_terms = np.diff(unknown.indptr).astype(np.intp)
-            parts.append(HeldOut(class_scores(model, unknown), n_terms, codes[test]))
+            parts.append(HeldOut(class_scores(model, unknown, self.n_jobs), n_terms, codes[test]))
         return HeldOut._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def _as_new(self, rows: Matrix, known: Matrix) -> Matrix:

@@ -17,6 +17,8 @@ CLASSES = {
     "NaiveBayes": "doxa.classify.NaiveBayes",
     "NBSVM": "doxa.classify.NBSVM",
     "CosineNeighbours": "doxa.classify.CosineNeighbours",
+    "LinearSVM": "doxa.classify.linear.LinearSVM",
+    "MaxEnt": "doxa.classify.linear.MaxEnt",
     "TextClassifier": "doxa.classify.TextClassifier",
     "Calibration": "doxa.classify.calibration.Calibration",
     "RuleClassifier": "doxa.classify.RuleClassifier",

@@ -132,4 +132,20 @@ pub mod cluster {
         let splits = tree.splits.iter().map(|split| (split.parent, split.gain));
         Ok((found(py, tree.clustering), splits.collect()))
     }
+
+    #[pyfunction]
+    fn nearest<'py>(
+        queries: CsrInput<'py, f64>,
+        postings: CsrInput<'py, f64>,
+        k: usize,
+        run: Run,
+        py: Python<'py>,
+    ) -> PyResult<(Output<'py, i32>, Output<'py, f64>)> {
+        let (queries, postings) = (queries.view()?, postings.view()?);
+        let found = run.kernel(py, |control| {
+            doxa_cluster::nearest(queries, postings, k, control)
+        })?;
+        let products = PyArray1::from_vec(py, found.products);
+        Ok((indices_array(py, found.documents), products))
+    }
 }
