@@ -39,7 +39,7 @@ def parts(reviews, tmp_path_factory):
 
 
 def as_text(table):
-    return table.map(doxa.tables.table.cell_text).astype(object).reset_index(drop=True)
+    return table.map(doxa.tables.cells.cell_text).astype(object).reset_index(drop=True)
 
 
 def assert_same_result(summary, local):

@@ -26,7 +26,7 @@ import doxa
 from doxa.analysis.model import AnalysisModel
 from doxa.aspects import ThemeMiner
 from doxa.sentiment import PhrasePMI
-from doxa.tables.table import column_text
+from doxa.tables.cells import column_text
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

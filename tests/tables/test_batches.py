@@ -11,8 +11,8 @@ from doxa import InputError, read_table
 from doxa._base import limits
 from doxa.cli._options import Reading
 from doxa.cli._output import write_result
-from doxa.tables import as_table, grid, read_batches, source, write_table
-from doxa.tables.table import column_text
+from doxa.tables import as_table, grid, lines, read_batches, source, write_table
+from doxa.tables.cells import column_text
 from tests.tables.test_delimited import FORMS
 from tests.tables.test_formats import FILES
 
@@ -53,7 +53,7 @@ def test_damaged_rows_are_counted_across_batches(data):
 @pytest.mark.parametrize("line", ["1,{}\n", '{{"review": "{}"}}\n'])
 def test_memory_and_limits_do_not_depend_on_the_size_of_the_file(saved, monkeypatch, line):
     monkeypatch.setattr(source, "HEAD_BYTES", 2**16)
-    monkeypatch.setattr(grid, "PIECE_CELLS", 2000)
+    monkeypatch.setattr(lines, "BLOCK_BYTES", 2**17)
     monkeypatch.setattr(limits, "ROWS", limits.Limit(5000, "rows"))
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.Limit(1000, "bytes"))
 

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from doxa import InputError, read_table
+from doxa._base.decoding import decode
 from doxa.tables import as_table, read_reviews
 from tests.tables.forms import HEADER, ROWS, to_csv, understood
 
@@ -81,6 +82,22 @@ def test_east_asian_encodings_are_detected_and_reported(saved, lines, legacy, re
     assert "--encoding" in frame.attrs["notes"][0]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("這個軟體很好用～哈利‧波特只要￥500", "cp950"), ("①呢間餐廳嘅服務態度很好", "big5hkscs")],
+)
+def test_big5_from_windows_and_from_hong_kong(saved, text, encoding):
+    data = f"評論\n{text}\n價格太貴了".encode(encoding)
+    assert read_table(saved(data))["評論"].tolist() == [text, "價格太貴了"]
+    assert text in decode(data, "words.txt")
+
+
+def test_a_byte_that_is_past_the_sample_and_of_another_encoding_is_refused(saved):
+    path = saved(("review\n" + "très bon\n" * 200_000).encode() + "très cher".encode("cp1252"))
+    with pytest.raises(InputError, match=r"mixes encodings.*--encoding"):
+        read_table(path)
+
+
 def test_a_named_encoding_overrides_detection(saved):
     path = saved("review\nПрекрасный чайник\n".encode("cp1251"))
     assert read_table(path, encoding="cp1251")["review"].tolist() == ["Прекрасный чайник"]
@@ -88,9 +105,13 @@ def test_a_named_encoding_overrides_detection(saved):
         read_table(path, encoding="utf-8")
 
 
-def test_one_accent_after_megabytes_of_ascii_is_not_mojibake(saved):
-    path = saved("review\n" + f"{'plain words ' * 50}\n" * 5000 + "très bon 👍\n")
-    assert read_table(path)["review"].iloc[-1] == "très bon 👍"
+@pytest.mark.parametrize(
+    ("last", "encoding"),
+    [("très bon 👍", "utf-8"), ("très bon", "cp1252"), ("很好", "utf-16-le")],
+)
+def test_one_accent_after_megabytes_of_ascii_is_not_mojibake(saved, last, encoding):
+    path = saved(("review\n" + f"{'plain words ' * 50}\n" * 5000 + f"{last}\n").encode(encoding))
+    assert read_table(path)["review"].iloc[-1] == last
 
 
 @pytest.mark.parametrize("delimiter", [",", "\t"])

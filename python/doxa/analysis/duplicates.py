@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Mask
-from doxa.tables.table import column_text
+from doxa.tables.cells import column_text
 
 # Sizes in UTF-8 from which two people are unlikely to write the same text, on one day or ever.
 _UNLIKELY_IN_A_DAY, _UNLIKELY_EVER = 30, 60

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import sys
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
     from doxa.tables.write import Frames
 
 # Colour codes and window titles go whole. Then go controls, and marks that reorder a line.
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,500}(\x07|\x1b\\)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str, encoding: str | None = "utf-8") -> str:
@@ -24,8 +24,11 @@ def printable(text: str, encoding: str | None = "utf-8") -> str:
     >>> printable("\x1b[31m很好\x1b[0m👍", "gbk")
     '很好?'
     """
-    plain = _CONTROL.sub(" ", _ESCAPE.sub("", text.replace("\r\n", "\n")))
-    return plain.encode(encoding or "utf-8", "replace").decode(encoding or "utf-8")
+    return _encodable(_CONTROL.sub(" ", _ESCAPE.sub("", text.replace("\r\n", "\n"))), encoding)
+
+
+def _encodable(text: str, encoding: str | None) -> str:
+    return text.encode(encoding or "utf-8", "replace").decode(encoding or "utf-8")
 
 
 def print_text(text: str = "") -> None:
@@ -48,7 +51,7 @@ def print_table(frame: pd.DataFrame, title: str | None = None) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from doxa.tables.table import cell_text
+    from doxa.tables.cells import cell_text
 
     def show(cell: object) -> Text:
         text = f"{cell:.3f}" if isinstance(cell, float) and cell == cell else cell_text(cell)
@@ -78,15 +81,28 @@ def check_out(out: Path | None, *inputs: Path | None) -> None:
 def write_result(table: Frames, out: Path | None, *inputs: Path | None) -> None:
     """Write a table to ``out``, never over an input, or else as CSV to standard output."""
     from doxa.tables.table import counted
-    from doxa.tables.write import csv_rows, write_table
+    from doxa.tables.write import write_table
 
     if out is not None:
         height = write_table(table, out, inputs=inputs)
         print_note(f"Wrote {counted(height, 'row')} to {out}.")
         return
+    _print_csv(table)
+
+
+def _print_csv(table: Frames) -> None:
+    import pandas as pd
+    import pyarrow.compute as pc
+
+    from doxa.tables.cells import respell
+    from doxa.tables.text_formats import csv_bytes
+
+    def without_controls(cells: pa.Array) -> pa.Array:
+        return respell(cells, pc.match_substring_regex(cells, _CONTROL.pattern), printable)
+
     if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
         # Redirected output is data, so it must not lose what the locale's encoding lacks.
         sys.stdout.reconfigure(encoding="utf-8")
-    encoding = sys.stdout.encoding
-    rows = csv_rows(table, lambda cell: printable(cell, encoding))
-    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+    frames = [table] if isinstance(table, pd.DataFrame) else table
+    for rows in csv_bytes(frames, line_end="\n", clean=without_controls):
+        sys.stdout.write(_encodable(str(rows, "utf-8"), sys.stdout.encoding))

@@ -11,11 +11,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from doxa.tables.cells import column_text
 from doxa.tables.dates import parse_dates
 from doxa.tables.header import is_value
 from doxa.tables.names import count_words, hint, is_name_of
 from doxa.tables.ratings import parse_ratings
-from doxa.tables.table import Table, column_text
+from doxa.tables.table import Table
 
 SAMPLE_ROWS = 1000
 _STARS = {half / 2 for half in range(2, 11)}

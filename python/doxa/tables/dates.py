@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from doxa.tables.grid import to_arrow
-from doxa.tables.table import column_text
+from doxa.tables.cells import column_text, to_arrow
 
 Days = NDArray[np.datetime64]
 

@@ -1,14 +1,13 @@
-"""CSV and its kin, and plain text with one text a line."""
+"""CSV and its kin: finding the delimiter, the quoting and the header."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import Piece, describe_header, pack_rows, place_header
+from doxa.tables.grid import Piece, describe_header, flag_non_data, place_header
 from doxa.tables.header import (
     Row,
     count_filled,
@@ -17,18 +16,19 @@ from doxa.tables.header import (
     is_value,
     names_text,
 )
-from doxa.tables.mend import SAMPLE_LINES, Dialect, RowReader, sample_rows
+from doxa.tables.lines import Lines
+from doxa.tables.mend import SAMPLE_LINES, RowReader, sample_rows
+from doxa.tables.plain_text import read_plain_text
+from doxa.tables.sound_rows import NO_DELIMITER, Dialect
 from doxa.tables.table import EmptyTableError, counted
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
-# The csv module needs a delimiter even for one column. No text holds this one.
-NO_DELIMITER = "\ufdd1"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_delimited(
-    lines: Iterator[str],
+    lines: Lines,
     name: str,
     suffix: str,
     delimiter: str | None,
@@ -37,18 +37,18 @@ def read_delimited(
 ) -> Iterator[Piece]:
     """Read lines as a table or, if they are not one, as a text each."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT.most))
-    head = list(islice(lines, SAMPLE_LINES))
-    for line in head:
-        limits.TEXT.check(len(line), f"a line of {name}")
+    head = lines.peek(SAMPLE_LINES)
+    limits.TEXT.check(max(map(len, head), default=0), f"a line of {name}")
     if head and (for_excel := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
         delimiter, head = delimiter or for_excel[1], head[1:]
+        lines.skip(1)
     if len(head) < SAMPLE_LINES and all(map(str.isspace, head)):
         raise EmptyTableError(f"{name} is empty")
     is_table = suffix in TABLE_SUFFIXES or bool(header)
     delimiter = _check_delimiter(delimiter) if delimiter else _find_delimiter(head, is_table)
-    if delimiter == NO_DELIMITER and not is_table and not _has_text_header(head):
+    if delimiter == NO_DELIMITER and not is_table and not names_text(head[0]):
         notes.append("Read each line as one text; use --delimiter if it is a table.")
-        yield from pack_rows(["text"], _as_rows(chain(head, lines)), name)
+        yield from read_plain_text(lines)
         return
 
     dialect = _find_dialect(head, delimiter)
@@ -58,33 +58,18 @@ def read_delimited(
     names = sample[found.start] if found.named and sample else []
     names = _widen(names, body)
     limits.COLUMNS.check(len(names), name)
-    first_line = ends[found.start + found.named]
-    rows = RowReader(chain(head[first_line:], lines), dialect, names, body, name)
+    lines.skip(ends[found.start + found.named])
+    names = names if any(names) or len(names) > 1 else ["text"]
+    rows = RowReader(lines, dialect, names, body, name)
 
     shape = "one column" if delimiter == NO_DELIMITER else f"{_spell(delimiter)}-separated columns"
     notes += [f"Read it as {shape}; use --delimiter to change that."]
     notes += describe_header(sample, found)
-    yield from pack_rows(names if any(names) or len(names) > 1 else ["text"], rows, name)
+    yield from flag_non_data(names, rows)
     if rows.mended:
         notes.append(
             f"Mended {counted(rows.mended, 'row')} with a stray quote, delimiter or line break."
         )
-
-
-def _as_rows(lines: Iterable[str]) -> Iterator[Row]:
-    """Blank lines between texts stay, so that row numbers are line numbers."""
-    blank = 0
-    for line in lines:
-        if line.isspace():
-            blank += 1
-            continue
-        yield from ([""] for _ in range(blank))
-        yield [line.rstrip("\r\n")]
-        blank = 0
-
-
-def _has_text_header(head: list[str]) -> bool:
-    return bool(head) and names_text(head[0])
 
 
 def _spell(delimiter: str) -> str:
@@ -110,6 +95,8 @@ def _find_delimiter(head: list[str], is_table: bool) -> str:
 
 def _weigh(head: list[str], delimiter: str, is_table: bool) -> float:
     """The evidence that a character separates columns, rather than the clauses of one column."""
+    if not any(delimiter in line for line in head):
+        return 0
     dialect = _find_dialect(head, delimiter)
     sample, _ = sample_rows(head, dialect)
     rows = [row for row in sample if count_filled(row)]

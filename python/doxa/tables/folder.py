@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from doxa._base.decoding import detect_encoding, open_text
 from doxa._base.errors import InputError
 from doxa.tables.grid import Piece, pack_rows
 from doxa.tables.header import Row
-from doxa.tables.source import read_source, suffix_of
+from doxa.tables.source import open_source, suffix_of
 from doxa.tables.table import counted
 
 
@@ -21,10 +20,10 @@ def read_folder(folder: Path, encoding: str | None, notes: list[str]) -> Iterato
     encodings = set()
 
     def read(path: Path) -> Row:
-        source = read_source(folder / path, str(folder / path))
-        used = encoding or detect_encoding(source.head, source.name)
-        encodings.add(used)
-        text = open_text(source.stream, used, chosen_by_user=bool(encoding)).read()
+        with open_source(folder / path, str(folder / path), whole=True) as source:
+            used = source.encoding(encoding)
+            text = used.decode(source.stream.read())
+        encodings.add(used.name)
         return [
             path.as_posix(),
             "/".join(path.parts[:-1]),

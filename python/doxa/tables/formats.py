@@ -1,13 +1,12 @@
 """From a path to tables: telling the format, calling its reader, and explaining failures."""
 
 import gzip
-import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import chain
+from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,16 +15,18 @@ import pandas as pd
 import pyarrow as pa
 
 from doxa._base.checks import check_integer
-from doxa._base.decoding import UNREADABLE, detect_encoding, open_text
+from doxa._base.decoding import NAME_THE_ENCODING, UNREADABLE
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
 from doxa.tables.delimited import read_delimited
 from doxa.tables.folder import read_folder
 from doxa.tables.grid import Piece, build_frame, gather
+from doxa.tables.json_lines import is_json, read_json_lines
+from doxa.tables.lines import Lines
 from doxa.tables.names import distinct_names
 from doxa.tables.parquet import PARQUET_MAGIC, read_parquet
-from doxa.tables.records import read_json, read_json_lines
-from doxa.tables.source import Source, read_source, stream_source
+from doxa.tables.records import read_json
+from doxa.tables.source import Source, open_source
 from doxa.tables.table import Table, counted
 from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook
 
@@ -82,13 +83,13 @@ def _join(pieces: list[Piece]) -> Table:
     frame = build_frame(pieces)
     if pieces and pieces[0].has_types:
         return Table.of_frame(frame)
-    return Table(frame, np.fromiter(chain.from_iterable(p.damaged for p in pieces), dtype=bool))
+    return Table(frame, np.concatenate([np.zeros(0, bool), *(p.damaged for p in pieces)]))
 
 
 def _read_file(
     path: Path, name: str, options: Options, notes: list[str], *, whole: bool
 ) -> Iterator[Piece]:
-    with nullcontext(read_source(path, name)) if whole else stream_source(path, name) as source:
+    with open_source(path, name, whole=whole) as source:
         if source.head.startswith((ZIP_MAGIC, XLS_MAGIC)):
             yield from read_workbook(source, options.sheet, options.header, notes)
         elif options.sheet is not None:
@@ -106,10 +107,8 @@ def _explaining_failures(name: str) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise InputError(f"{name[:300]} does not exist") from None
-    except UnicodeError as error:
-        raise InputError(
-            f"{name} cannot be decoded ({error}); name its encoding with --encoding"
-        ) from None
+    except UnicodeError:
+        raise InputError(f"{name} is damaged, or mixes encodings; {NAME_THE_ENCODING}") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to be a table") from None
     except (
@@ -123,18 +122,21 @@ def _explaining_failures(name: str) -> Iterator[None]:
 
 def _read_text(source: Source, options: Options, notes: list[str]) -> Iterator[Piece]:
     name, suffix, delimiter = source.name, source.suffix, options.delimiter
-    encoding = options.encoding or detect_encoding(source.head, name)
-    notes.append(f"Decoded it as {encoding}; use --encoding to change that.")
-    text = open_text(source.stream, encoding, chosen_by_user=bool(options.encoding))
-    start = text.read(1000).removeprefix("\ufeff")
+    encoding = source.encoding(options.encoding)
+    notes.append(f"Decoded it as {encoding.name}; use --encoding to change that.")
+    lines = Lines.open(source.stream, encoding)
+    head = lines.peek(100)
+    start = "".join(line[:1000] for line in head)[:1000]
     if _MARKUP_START.match(start) and suffix != ".txt":
         raise InputError(f"{name} is a web page or XML; open it in a spreadsheet and save as XLSX")
-    lines = chain(io.StringIO(start + text.readline(), newline=""), text)
-    is_json = suffix in _JSON_SUFFIXES or (_JSON_START.match(start) and not delimiter)
+    seems_json = suffix in _JSON_SUFFIXES or (_JSON_START.match(start) and not delimiter)
     if suffix in _JSON_SUFFIXES[1:] and not start.lstrip().startswith("["):
         return read_json_lines(lines, name)
-    if is_json and start.strip():
-        return read_json(lines, name, notes)
+    if seems_json and start.strip():
+        first, *more = filterfalse(str.isspace, head)
+        if more and is_json(first):  # A whole value, with more after it.
+            return read_json_lines(lines, name)
+        return read_json("".join(map(bytes.decode, lines.blocks())), name, notes)
     return read_delimited(lines, name, suffix, delimiter, options.header, notes)
 
 

@@ -1,16 +1,18 @@
 """Rows of text, packed a piece at a time so that few cells are Python strings, and then joined."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from doxa._base import limits
+from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
+from doxa.tables.cells import TEXT, is_blank, to_arrow
 from doxa.tables.header import Header, Row, count_filled, find_header, is_total
 from doxa.tables.names import distinct_names
 from doxa.tables.table import counted
@@ -22,6 +24,8 @@ BATCH_BYTES = 4_000_000
 # Numbers that lose nothing as numbers, unlike 007, 1.10 or an order code of 18 digits.
 _WHOLE = r"^(0|-?[1-9][0-9]{0,14})$"
 _DECIMAL = r"^-?(0|[1-9][0-9]{0,8})(\.(0|[0-9]{0,5}[1-9]))?$"
+
+Columns = list[pa.Array]
 
 
 class Damaged(Row):
@@ -35,11 +39,20 @@ class Piece(NamedTuple):
     """
 
     names: Row
-    columns: list[pa.Array]
-    damaged: list[bool]
+    columns: Columns
+    damaged: Mask
     has_types: bool = False
 
-    def cut(self, rows: slice) -> "Piece":
+    @classmethod
+    def of_sound(cls, names: Row, columns: Columns) -> Self:
+        """A piece with no damaged row."""
+        return cls(names, columns, np.zeros(len(columns[0]), dtype=bool))
+
+    def row(self, at: int) -> Row:
+        """The cells of one row."""
+        return [column[at].as_py() for column in self.columns]
+
+    def cut(self, rows: slice) -> Self:
         """Some of the rows."""
         columns = [column[rows] for column in self.columns]
         return self._replace(columns=columns, damaged=self.damaged[rows])
@@ -65,20 +78,42 @@ def describe_header(sample: Sequence[Row], header: Header) -> list[str]:
     return [] if header.certain else [f"Took the first row as the header; {option}."]
 
 
-def pack_rows(names: Row, rows: Iterable[Row], subject: str) -> Iterator[Piece]:
-    """Pack rows that are as long as ``names``.
+def piece_rows(names: Row) -> int:
+    """How many rows to hold as Python strings at a time."""
+    return max(100, PIECE_CELLS // max(len(names), 1))
 
-    A repeated header and a closing row of totals are no reviews, so they count as damaged.
-    """
+
+def pack(names: Row, rows: Sequence[Row]) -> Piece:
+    """Pack rows that are as long as ``names``."""
+    cells = zip(*rows, strict=True) if rows else [()] * len(names)
+    damaged = np.array([type(row) is Damaged for row in rows], dtype=bool)
+    return Piece(names, list(map(to_arrow, cells)), damaged)
+
+
+def pack_rows(names: Row, rows: Iterable[Row], subject: str) -> Iterator[Piece]:
+    """Pack all the rows of a table, a piece at a time."""
     limits.COLUMNS.check(len(names), subject)
-    repeated = names if len(names) > 1 and any(names) else None
-    rows, size = iter(rows), max(100, PIECE_CELLS // max(len(names), 1))
-    runs = iter(lambda: list(islice(rows, size)), [])
-    yield Piece(names, [to_arrow([]) for _ in names], [])  # Names the columns of an empty table.
-    for run, following in pairwise(chain(runs, [[]])):
-        damaged = [type(row) is Damaged or row == repeated for row in run]
-        damaged[-1] |= not following and is_total(run[-1])
-        yield Piece(names, list(map(to_arrow, zip(*run, strict=True))), damaged)
+    rows = iter(rows)
+    runs = iter(lambda: list(islice(rows, piece_rows(names))), [])
+    return flag_non_data(names, (pack(names, run) for run in runs))
+
+
+def flag_non_data(names: Row, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """A repeated header and a closing row of totals are no reviews, so they count as damaged."""
+    named = next((at for at, name in enumerate(names) if name and len(names) > 1), None)
+    last = None
+    for piece in pieces:
+        if not len(piece.damaged):
+            continue
+        if named is not None:
+            alike = pc.indices_nonzero(pc.equal(piece.columns[named], names[named]))
+            piece.damaged[[at for at in alike.to_pylist() if piece.row(at) == names]] = True
+        if last:
+            yield last
+        last = piece
+    if last:
+        last.damaged[-1] |= is_total(last.row(-1))
+    yield last or pack(names, [])  # An empty table still has its names.
 
 
 def gather(pieces: Iterable[Piece], rows: int | None, subject: str) -> Iterator[list[Piece]]:
@@ -102,14 +137,6 @@ def gather(pieces: Iterable[Piece], rows: int | None, subject: str) -> Iterator[
         yield batch
 
 
-def to_arrow(cells: Sequence[str]) -> pa.Array:
-    """Pack cells. Half an emoji, as a cut-off JSON text may end in, becomes U+FFFD."""
-    try:
-        return pa.array(cells, pa.large_string())
-    except UnicodeEncodeError:
-        return to_arrow([re.sub("[\ud800-\udfff]", "\ufffd", cell) for cell in cells])
-
-
 def build_frame(pieces: Sequence[Piece]) -> pd.DataFrame:
     """Join, name and type the columns, leaving out those with neither a name nor a value."""
     if not pieces:
@@ -124,7 +151,7 @@ def build_frame(pieces: Sequence[Piece]) -> pd.DataFrame:
             piece.columns[at] if at < len(piece.columns) else to_arrow([""] * len(piece.damaged))
             for piece in pieces
         )
-        if names[at] or pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells), "")).as_py():
+        if names[at] or not pc.all(is_blank(cells), min_count=0).as_py():
             frame[label] = _typed(cells)
     return pd.DataFrame(frame, index=range(sum(len(piece.damaged) for piece in pieces)), copy=False)
 
@@ -137,16 +164,26 @@ def from_arrow(cells: pa.Table) -> pd.DataFrame:
         raise InputError(f"the table holds a value that cannot be read: {error}") from error
 
 
-def _typed(cells: pa.ChunkedArray) -> pd.Series:
-    cells = pa.chunked_array([_empty_as_missing(chunk) for chunk in cells.chunks], cells.type)
-    # The longest cell rules out most columns without a look at their text.
-    if (pc.max(pc.binary_length(cells)).as_py() or 99) < 20:
-        if pc.all(pc.match_substring_regex(cells, _WHOLE)).as_py():
-            nullable = {pa.int64(): pd.Int64Dtype()}.get if cells.null_count else None
-            return pd.Series(cells.cast(pa.int64()).to_pandas(types_mapper=nullable))
-        if pc.all(pc.match_substring_regex(cells, _DECIMAL)).as_py():
-            return pd.Series(cells.cast(pa.float64()).to_pandas())
-    return pd.Series(cells, dtype="str")
+def _typed(cells: pa.ChunkedArray) -> Any:
+    """An array for a frame: of numbers if the cells lose nothing that way, or else of text."""
+    shortest, longest = pc.min_max(pc.binary_length(cells)).as_py().values()
+    if shortest == 0:
+        cells = pa.chunked_array([_empty_as_missing(chunk) for chunk in cells.chunks], TEXT)
+    if longest and longest < 20:
+        if _all_match(cells, _WHOLE):
+            numbers = cells.cast(pa.int64())
+            if cells.null_count:
+                return numbers.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get).array
+            return np.array(numbers)
+        if _all_match(cells, _DECIMAL):
+            return np.array(cells.cast(pa.float64()))
+    return pd.array(cells, dtype="str")
+
+
+def _all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    """The first cells rule out most columns."""
+    parts = (cells[:100], cells[100:])
+    return all(pc.all(pc.match_substring_regex(p, pattern), min_count=0).as_py() for p in parts)
 
 
 def _empty_as_missing(chunk: pa.Array) -> pa.Array:

@@ -31,7 +31,7 @@ def is_value(cell: str) -> bool:
 
 def count_filled(row: Row) -> int:
     """How many cells hold something."""
-    return sum(1 for cell in row if cell.strip())
+    return len(row) - list(map(str.strip, row)).count("")
 
 
 def names_text(cell: str) -> bool:

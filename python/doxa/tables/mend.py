@@ -1,56 +1,45 @@
 """Reading the rows of a delimited file whose writer did not quote its texts properly.
 
-The csv module reads every sound row. A row that it rejects, or that has the wrong number of
-cells, is read again leniently. That reading stands if it has numbers where the sound rows have
-them. Otherwise the row is kept as damaged, and never swallows the rows after it.
+pyarrow reads the stretches of sound rows, and the csv module takes over where one ends. A row that
+it rejects, or that has the wrong number of cells, is read again leniently. That reading stands if
+it has numbers where the sound rows have them. Otherwise the row is kept as damaged, and never
+swallows the rows after it.
 """
 
 import csv
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import SAMPLE_ROWS, Damaged
+from doxa.tables.grid import SAMPLE_ROWS, Damaged, Piece, pack, piece_rows
 from doxa.tables.header import Row, is_value
+from doxa.tables.lines import Lines, take_turns
 from doxa.tables.names import hint
+from doxa.tables.sound_rows import Dialect, parse_sound_rows
 
 # The most lines that one badly quoted review is searched over.
 MAX_MENDED_LINES = 30
 SAMPLE_LINES = 5000
 
 
-class Dialect(NamedTuple):
-    """How a file was written.
+class _Records:
+    """The records of some lines. Those of the latest are in ``taken``, for a second reading."""
 
-    ``padded`` means that a space follows each delimiter. ``careless`` means that the quotes inside
-    texts are not doubled, so one at the start of a text may be just part of it.
-    """
-
-    delimiter: str
-    padded: bool = False
-    careless: bool = False
-
-
-class _Lines:
-    """Lines that can be put back, for a second reading."""
-
-    def __init__(self, lines: Iterable[str], dialect: Dialect) -> None:
-        self._rest = iter(lines)
+    def __init__(self, lines: Lines, dialect: Dialect) -> None:
+        self._lines = lines
         self._dialect = dialect
-        self.returned: deque[str] = deque()
         self.taken: list[str] = []
 
     def _feed(self) -> Iterator[str]:
-        returned, rest, taken = self.returned, self._rest, self.taken
-        while line := (returned.popleft() if returned else next(rest, "")):
-            taken.append(line)
+        take = self.taken.append
+        for line in self._lines:
+            take(line)
             yield line
 
-    def records(self) -> Iterator[Row | None]:
-        """Yield each record, or None for a malformed one, with its lines in ``taken``."""
+    def __iter__(self) -> Iterator[Row | None]:
+        """Yield each record, or None for a malformed one."""
         delimiter, padded, _ = self._dialect
         while True:
             reader = csv.reader(
@@ -72,34 +61,39 @@ class _Lines:
 
     def keep(self, count: int) -> None:
         """Put back all but the first ``count`` lines taken."""
-        self.returned.extendleft(reversed(self.taken[count:]))
+        self._lines.put_back(self.taken[count:])
         del self.taken[count:]
 
 
 def sample_rows(head: list[str], dialect: Dialect) -> tuple[list[Row], list[int]]:
     """The first rows, of any width, and the line on which each starts and the last ends."""
-    lines = _Lines(head, dialect)
+    lines = Lines()
+    lines.put_back(head)
+    records = _Records(lines, dialect)
     rows: list[Row] = []
     bounds = [0]
-    for row in islice(lines.records(), SAMPLE_ROWS):
+    for row in islice(records, SAMPLE_ROWS):
         if row is None:
-            if len(rows) > 1 and bounds[-1] + len(lines.taken) == SAMPLE_LINES:
+            if len(rows) > 1 and bounds[-1] + len(records.taken) == SAMPLE_LINES:
                 break  # The sample ends inside a text of many lines.
-            lines.keep(1)
-            row = split_leniently(lines.taken[0], dialect)
+            records.keep(1)
+            row = split_leniently(records.taken[0], dialect)
         rows.append(row)
-        bounds.append(bounds[-1] + len(lines.taken))
+        bounds.append(bounds[-1] + len(records.taken))
     return rows, bounds
 
 
 class RowReader:
-    """Yields rows as wide as ``names``, and counts those that it ``mended``."""
+    """Yields pieces as wide as ``names``, and counts the rows that it ``mended``."""
 
     def __init__(
-        self, lines: Iterable[str], dialect: Dialect, names: Row, sample: list[Row], subject: str
+        self, lines: Lines, dialect: Dialect, names: Row, sample: list[Row], subject: str
     ) -> None:
         self.mended = 0
-        self._lines = _Lines(lines, dialect)
+        self._lines = lines
+        self._records = _Records(lines, dialect)
+        self._names = names
+        self._height = self._reread = 0
         self._dialect = dialect
         self._subject = subject
         self._width = len(names)
@@ -119,11 +113,21 @@ class RowReader:
         short = sum(self._text < len(row) < len(names) and self._fits(row) for row in sample)
         self._omits_empty_cells = self._text < len(names) - 1 and short >= max(2, len(sample) / 20)
 
-    def __iter__(self) -> Iterator[Row]:
-        lines, width = self._lines, self._width
-        careless, reread = self._dialect.careless, 0
-        for count, row in enumerate(lines.records()):
-            if careless and len(lines.taken) > 1 and self._is_a_row(lines.taken[1]):
+    def __iter__(self) -> Iterator[Piece]:
+        names, rows = self._names, self._rows()
+        for piece in take_turns(
+            self._lines,
+            lambda block: parse_sound_rows(block, self._dialect, names),
+            lambda count: pack(names, list(islice(rows, count))),
+            piece_rows(names),
+        ):
+            self._height += len(piece.damaged)
+            yield piece
+
+    def _rows(self) -> Iterator[Row]:
+        records, width, careless = self._records, self._width, self._dialect.careless
+        for row in records:
+            if careless and len(records.taken) > 1 and self._is_a_row(records.taken[1]):
                 row = None  # Two texts' own quotes happened to pair up.
             if row is not None:
                 if not row or (width > 1 and not row[0].strip() and not "".join(row).strip()):
@@ -131,47 +135,47 @@ class RowReader:
                 if len(row) == width:
                     yield row
                     continue
-            reread += len(lines.taken)
-            if reread > 1_000_000 + MAX_MENDED_LINES * count:
+            self._reread += len(records.taken)
+            if self._reread > 1_000_000 + MAX_MENDED_LINES * self._height:
                 raise InputError(f"{self._subject} has too many unclosed quotes to be read")
             yield self._mend(row)
 
     def _mend(self, row: Row | None) -> Row:
-        lines, width = self._lines, self._width
-        limits.TEXT.check(len(lines.taken[0]), f"a line of {self._subject}")
+        records, width = self._records, self._width
+        limits.TEXT.check(len(records.taken[0]), f"a line of {self._subject}")
         if row and not "".join(row[width:]).strip() and len(row) > width and self._fits(row):
             return row[:width]
-        used = len(lines.taken) if row else 1
+        used = len(records.taken) if row else 1
         for count in self._spans(row):
-            cells = self._join_text(split_leniently("".join(lines.taken[:count]), self._dialect))
+            cells = self._join_text(split_leniently("".join(records.taken[:count]), self._dialect))
             if len(cells) == width and self._fits(cells):
-                lines.keep(count)
+                records.keep(count)
                 self.mended += 1
                 return cells
-        lines.keep(used)
-        cells = row or split_leniently(lines.taken[0], self._dialect)
+        records.keep(used)
+        cells = row or split_leniently(records.taken[0], self._dialect)
         if self._omits_empty_cells and self._text < len(cells) < width and self._fits(cells):
             return cells + [""] * (width - len(cells))
         return self._damaged(cells)
 
     def _spans(self, row: Row | None) -> Iterator[int]:
         """The numbers of lines that a badly written row may cover, the likeliest first."""
-        lines = self._lines
+        records = self._records
         if row and len(row) > self._width:
-            yield from (len(lines.taken), 1)
+            yield from (len(records.taken), 1)
             return
-        first = split_leniently(lines.taken[0], self._dialect)
+        first = split_leniently(records.taken[0], self._dialect)
         if len(first) <= self._text:
             return
         is_open = first[self._text].startswith('"') and row is None
         is_cut = len(first) == self._text + 1 < self._width and not self._omits_empty_cells
         # A review goes on until a line that is a row in itself.
         count = 1
-        while (is_open or is_cut) and count < MAX_MENDED_LINES and lines.extend_to(count + 1):
-            if self._is_a_row(lines.taken[count]):
+        while (is_open or is_cut) and count < MAX_MENDED_LINES and records.extend_to(count + 1):
+            if self._is_a_row(records.taken[count]):
                 break
             count += 1
-            if self._text < self._width - 1 or lines.taken[count - 1].rstrip().endswith('"'):
+            if self._text < self._width - 1 or records.taken[count - 1].rstrip().endswith('"'):
                 yield count
         yield 1
 

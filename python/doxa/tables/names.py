@@ -38,6 +38,10 @@ _WORDS = {
     "answer": """label sentiment polarity target class split fold status language lang
         标签 標籤 情感 라벨 레이블 감성 감정""",
 }
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PART = re.compile(r"[a-z]+|\d+|[^\W\da-z_]+")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_SPACED_WORD = re.compile(r"[^\W\d_\u3400-\u9fff]+")
 
 
 def name_key(name: object) -> str:
@@ -60,8 +64,8 @@ def distinct_names(names: Sequence[Hashable]) -> list[Hashable]:
 
 
 def _parts(name: object) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(name)[:200]))
-    return re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", spaced.casefold())
+    spaced = _CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", str(name)[:200]))
+    return _PART.findall(spaced.casefold())
 
 
 @cache
@@ -95,5 +99,5 @@ def hint(role: str, name: object) -> float:
 
 def count_words(text: str) -> float:
     """Roughly how many words a cell holds, in any script."""
-    letters = re.findall(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+", text)
-    return sum(0.6 if "\u3400" <= word <= "\u9fff" else 1 for word in letters)
+    han = 0 if text.isascii() else sum(map(len, _HAN.findall(text)))
+    return len(_SPACED_WORD.findall(text)) + 0.6 * han

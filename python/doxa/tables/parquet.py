@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 
 from doxa._base import limits
+from doxa.tables.cells import in_one_array
 from doxa.tables.grid import Piece
 from doxa.tables.source import Source
 
@@ -36,5 +38,5 @@ def read_parquet(source: Source) -> Iterator[Piece]:
                     if not name.startswith("__index_")
                 ]
             )
-            columns = [column.combine_chunks() for column in kept.columns]
-            yield Piece(kept.column_names, columns, [False] * len(batch), has_types=True)
+            columns = list(map(in_one_array, kept.columns))
+            yield Piece(kept.column_names, columns, np.zeros(len(batch), bool), has_types=True)

@@ -10,8 +10,7 @@ import pandas as pd
 
 from doxa._base.arrays import Floats
 from doxa._base.errors import InputError
-from doxa.tables.grid import to_arrow
-from doxa.tables.table import cell_text, column_text
+from doxa.tables.cells import cell_text, column_text, to_arrow
 
 _NUMBER = r"-?\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?"
 _OUT_OF = re.compile(

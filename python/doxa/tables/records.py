@@ -1,32 +1,55 @@
-"""JSON and JSON Lines."""
+"""JSON: finding the records in a document, and packing records as rows."""
 
 import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import Piece, to_arrow
-from doxa.tables.table import cell_text
+from doxa.tables.cells import TEXT, cell_text, cells_text, to_arrow
+from doxa.tables.grid import Piece
 
 PIECE_ROWS = 5000
 # Scrapers leave raw tabs and line breaks inside strings.
-_DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False)
 
 
-class _Broken(dict[str, str]):
+class Broken(dict[str, str]):
     """A line that is not JSON."""
 
 
-def read_json(lines: Iterator[str], name: str, notes: list[str]) -> Iterator[Piece]:
+class RecordPacker:
+    """Packs records under every key so far, with the keys of nested ones joined by dots."""
+
+    def __init__(self, subject: str) -> None:
+        self._subject = subject
+        self._keys: list[str] = []
+
+    def pack(self, values: list[Any]) -> Piece:
+        """Pack JSON values of any kind."""
+        records = [value if type(value) is dict else _as_record(value) for value in values]
+        if dict in set(map(type, chain.from_iterable(map(dict.values, records)))):
+            records = list(map(_flatten, records))
+        keys = self._keys = list(dict.fromkeys(chain(self._keys, *records)))
+        limits.COLUMNS.check(len(keys), self._subject)
+        cells = (cells_text([record.get(key, "") for record in records]) for key in keys)
+        damaged = np.array([type(value) is Broken for value in values], dtype=bool)
+        return Piece(keys, list(map(to_arrow, cells)), damaged)
+
+    def pack_columns(self, columns: dict[str, pa.Array]) -> Piece:
+        """Pack text that is in columns already, under some of the keys so far."""
+        empty = pa.repeat(pa.scalar("", TEXT), max(map(len, columns.values())))
+        return Piece.of_sound(self._keys, [columns.get(key, empty) for key in self._keys])
+
+
+def read_json(text: str, name: str, notes: list[str]) -> Iterator[Piece]:
     """Read a list of records, wherever in the document it is, or a mapping of columns."""
-    lines = dropwhile(str.isspace, lines)
-    head = [next(lines, ""), *islice(dropwhile(str.isspace, lines), 1)]
-    if len(head) == 2 and _is_json(head[0]):  # A whole value, with more after it.
-        return read_json_lines(chain(head, lines), name)
     try:
-        document = _DECODER.decode("".join(chain(head, lines)))
+        document = DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
@@ -34,26 +57,8 @@ def read_json(lines: Iterator[str], name: str, notes: list[str]) -> Iterator[Pie
     path, records = max(_find_records(document, ""), key=lambda found: _size(found[1]))
     if path:
         notes.append(f"Read the records under {path!r}.")
-    return _pack(records, name)
-
-
-def read_json_lines(lines: Iterable[str], name: str) -> Iterator[Piece]:
-    """Read a record a line. A line that is not JSON is kept as a damaged row."""
-    for at, piece in enumerate(_pack((_parse_line(line) for line in lines if line.strip()), name)):
-        if at == 0 and all(piece.damaged):
-            raise InputError(f"{name} is not JSON Lines: none of its lines is a whole JSON value")
-        yield piece
-
-
-def _is_json(line: str) -> bool:
-    return not isinstance(_parse_line(line), _Broken)
-
-
-def _parse_line(line: str) -> Any:
-    try:
-        return _DECODER.decode(line.rstrip().removesuffix(","))
-    except json.JSONDecodeError:
-        return _Broken(unreadable_line=line.rstrip("\r\n"))
+    packer = RecordPacker(name)
+    return (packer.pack(records[at : at + PIECE_ROWS]) for at in range(0, len(records), PIECE_ROWS))
 
 
 def _size(records: list[Any]) -> float:
@@ -105,13 +110,13 @@ def _from_columns(columns: dict[str, Any]) -> list[Any] | None:
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
-def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     cells = {}
     for key, value in record.items():
         if isinstance(value, dict):
             cells.update(_flatten(value, f"{prefix}{key}."))
         else:
-            cells[prefix + key] = value if type(value) is str else cell_text(value)
+            cells[prefix + key] = value
     return cells
 
 
@@ -119,14 +124,3 @@ def _as_record(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {f"column_{position}": cell for position, cell in enumerate(value, 1)}
     return value if isinstance(value, dict) else {"text": value}
-
-
-def _pack(records: Iterable[Any], name: str) -> Iterator[Piece]:
-    keys: list[str] = []
-    records = iter(records)
-    while run := list(islice(records, PIECE_ROWS)):
-        rows = [_flatten(_as_record(record)) for record in run]
-        keys = list(dict.fromkeys([*keys, *(key for row in rows for key in row)]))
-        limits.COLUMNS.check(len(keys), name)
-        columns = [to_arrow([row.get(key, "") for row in rows]) for key in keys]
-        yield Piece(keys, columns, [type(record) is _Broken for record in run])

@@ -1,7 +1,5 @@
-"""A table as it was read, and its cells as text."""
+"""A table as it was read."""
 
-import datetime
-import json
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +10,11 @@ import pandas as pd
 
 from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
+from doxa.tables.cells import column_text
 from doxa.tables.names import distinct_names, name_key
 
 DAMAGED_COLUMN = "doxa_damaged"
 MAX_LISTED = 20
-_FLOATS, _SPELLED = (float, np.floating), (str, int)
 
 
 class EmptyTableError(InputError):
@@ -67,41 +65,6 @@ class Table:
     def strings(self, name: Hashable) -> list[str]:
         """A column's cells as text, in which a missing value is empty."""
         return column_text(self.frame[self.find(name)])
-
-
-def column_text(column: pd.Series) -> list[str]:
-    """A column's cells as text."""
-    if isinstance(column.dtype, pd.StringDtype):
-        return list(column.fillna("").tolist())
-    if isinstance(column.dtype, pd.CategoricalDtype):  # A missing cell has the code -1.
-        names = [*column_text(pd.Series(column.cat.categories)), ""]
-        return [names[code] for code in column.cat.codes.tolist()]
-    if column.dtype.kind in "iub" and not column.hasnans:
-        return list(map(str, column.tolist()))
-    return [cell if type(cell) is str else cell_text(cell) for cell in column.tolist()]
-
-
-def cell_text(cell: object) -> str:
-    """Spell a value as a CSV file would, so that every format gives the same table."""
-    if isinstance(cell, _FLOATS):
-        return "" if cell != cell else str(cell).removesuffix(".0")
-    if isinstance(cell, _SPELLED):
-        return str(cell)
-    if cell is None or cell is pd.NA or cell is pd.NaT:
-        return ""
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    if isinstance(cell, list | tuple | dict | np.ndarray):
-        if isinstance(cell, dict) or any(isinstance(item, list | dict) for item in cell):
-            return json.dumps(cell, ensure_ascii=False, default=_plain)
-        return "; ".join(map(cell_text, cell))
-    return str(cell)
-
-
-def _plain(value: object) -> object:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
 def listing(names: Iterable[object]) -> str:

@@ -19,7 +19,7 @@ from doxa.analysis.duplicates import are_long, compare_rows, with_short_duplicat
 from doxa.distributed.analysis.layout import Layout
 from doxa.distributed.analysis.spool import Piece, Spool
 from doxa.distributed.tasks import Job, finish, finish_each
-from doxa.tables.table import column_text
+from doxa.tables.cells import column_text
 
 #: The rows whose hashes one task compares.
 RANGE_ROWS = 2_000_000

@@ -20,8 +20,9 @@ from doxa.analysis.batches import LEARNED_BYTES, LEARNED_ROWS
 from doxa.distributed.shards import Shards, choose_rows
 from doxa.distributed.tasks import Job, finish, finish_each
 from doxa.tables import Table, as_table
-from doxa.tables.grid import from_arrow, to_arrow
-from doxa.tables.table import DAMAGED_COLUMN, column_text, counted, listing
+from doxa.tables.cells import column_text, to_arrow
+from doxa.tables.grid import from_arrow
+from doxa.tables.table import DAMAGED_COLUMN, counted, listing
 
 #: A sample of a wide table may be so many times the size of its text.
 _WIDEST = 4
