@@ -11,19 +11,19 @@ const DENSE_ROWS: usize = 10_000;
 const DENSE_COLUMNS: usize = 100;
 
 const KMEANS: KMeansConfig = KMeansConfig {
-    clusters: 20,
+    n_clusters: 20,
     metric: Metric::Cosine,
     init: Init::Bisection,
-    starts: 1,
-    max_sweeps: 300,
-    tolerance: 0.002,
+    n_init: 1,
+    max_iter: 300,
+    tol: 0.002,
     seed: 0,
 };
 const BISECTION: BisectionConfig = BisectionConfig {
-    clusters: Some(20),
-    min_gain: None,
-    rule: SplitRule::Gain,
-    starts: 1,
+    n_clusters: Some(20),
+    beta: None,
+    split: SplitRule::Gain,
+    n_init: 1,
     refine: true,
     seed: 0,
 };
@@ -46,7 +46,7 @@ pub fn bench(criterion: &mut Criterion) {
         n_columns: DENSE_COLUMNS,
     };
     let many = KMeansConfig {
-        clusters: 200,
+        n_clusters: 200,
         ..KMEANS
     };
     let euclidean = KMeansConfig {

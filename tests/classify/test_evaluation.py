@@ -34,7 +34,7 @@ def test_random_labels_cannot_be_learnt_even_from_repeated_texts(model, noisy):
     assert result.folds[:300].tolist() == result.folds[300:].tolist()
 
 
-def test_the_worst_error_is_the_mislabelled_text():
+def test_the_worst_mistake_is_the_mislabelled_text():
     texts = [f"{word} item {number}" for word in ("good", "bad") for number in range(15)]
     labels = ["pos"] * 15 + ["neg"] * 14 + ["pos"]
     [worst] = cross_validate(TextClassifier(), texts, labels, folds=3, n_mistakes=1).mistakes

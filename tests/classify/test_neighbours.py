@@ -28,9 +28,18 @@ def test_counted_votes_agree_with_scikit_learn():
     rng = np.random.default_rng(0)
     X, y, queries = rng.random((60, 8)), rng.integers(3, size=60), rng.random((20, 8))
     expected = KNeighborsClassifier(metric="cosine").fit(X, y).predict_proba(queries)
-    assert CosineNeighbours(vote="count").fit(X, y).predict_proba(queries) == pytest.approx(
-        expected
-    )
+    model = CosineNeighbours(vote="count").fit(X, y)
+    assert model.predict_proba(queries) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("vote", ["cosine", "count"])
+def test_the_contributions_of_each_row_add_up_to_its_votes(vote):
+    rng = np.random.default_rng(0)
+    X, queries = rng.poisson(0.1, (20, 12)), rng.poisson(0.2, (30, 12))
+    model = CosineNeighbours(vote=vote).fit(X, np.arange(20) % 3, rng.random(20))
+    totals = np.zeros((30, 3))
+    np.add.at(totals, queries.nonzero()[0], model.contributions(queries))
+    assert totals == pytest.approx(model.votes(queries, n_jobs=2))
 
 
 ONE_SEAT = "a weight multiplies one neighbour's vote, where repeated rows would take more seats"

@@ -20,6 +20,8 @@ def test_the_first_rule_to_match_decides(textbook):
         ("NOT (a AND b)", "a", "b a"),
         ("money back", "MONEY  back!", "back money"),
         ('"black AND white"', "black and white", "white black"),
+        ("not good AND good value AND good", "not good value", "not good, value"),
+        ("不好吃 AND 吃 饭", "不 好 吃 饭", "不好吃"),
         ("fan", "a fan.", "fantastic"),
         ("doesn't work", "Doesn’t work", "does work"),
         ("（质量 OR 价格）AND 差", "質量很差", "质量很好"),
@@ -27,10 +29,8 @@ def test_the_first_rule_to_match_decides(textbook):
     ],
 )
 def test_expressions(expression, matched, missed):
-    assert RuleClassifier([(expression, "hit")]).predict([matched, missed]).tolist() == [
-        "hit",
-        None,
-    ]
+    rules = RuleClassifier([(expression, "hit")])
+    assert rules.predict([matched, missed]).tolist() == ["hit", None]
 
 
 def test_the_model_takes_what_no_rule_matches(textbook):

@@ -45,7 +45,15 @@ def test_a_trained_model_predicts_and_obeys_its_rules(capsys):
     assert pd.read_csv("new.csv")["prediction"].tolist() == ["Shipping", "legal"]
 
 
-def test_evaluation_prints_scores_and_draws_its_errors(capsys):
+def test_the_subfolders_of_a_folder_are_its_labels():
+    for number, (text, team) in enumerate(ROWS[:24]):
+        Path("mail", team).mkdir(parents=True, exist_ok=True)
+        Path("mail", team, f"{number}.txt").write_text(text)
+    assert run("train mail --out m.doxa") == 0
+    assert doxa.load("m.doxa").predict(["A late parcel"]).tolist() == ["Shipping"]
+
+
+def test_evaluation_prints_scores_and_draws_its_mistakes(capsys):
     assert run("evaluate tickets.csv --label team --folds 3 --out rows.csv --page e.html") == 0
     out = capsys.readouterr().out
     assert "Accuracy 97." in out

@@ -1,12 +1,14 @@
 """Boolean expressions over words and phrases: parsing them, and matching them against tokens."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
 from doxa.text.phrases import PhraseFinder
+from doxa.text.scripts import Script, character_class
 from doxa.text.terms import Kind
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -16,6 +18,9 @@ _SYNTAX = {*_PRECEDENCE, ")"}
 _PIECE = re.compile(r'["“][^"“”]*["”]|[()"“”]|[^\s()"“”]+')
 # An input method for Chinese types these in place of ASCII brackets.
 _BRACKETS = str.maketrans("（）", "()")
+_HAN = character_class(Script.HAN)
+# What two phrases must share to overlap: a word, or in Chinese a character.
+_UNIT = re.compile(f"[{_HAN}]|[^ {_HAN}]+")
 
 
 def parse(expression: str, tokenizer: Tokenizer) -> list[str]:
@@ -80,8 +85,33 @@ def _spell(phrase: str, tokenizer: Tokenizer) -> str:
     return " ".join(terms)
 
 
-def evaluate(postfix: list[str], tokens: Tokens) -> Mask:
-    """Which texts satisfy a parsed expression."""
+def find_phrases(expressions: Iterable[list[str]], tokens: Tokens) -> dict[str, Mask]:
+    """Which texts hold each phrase of some parsed expressions."""
+    phrases = dict.fromkeys(step for steps in expressions for step in steps if step not in _SYNTAX)
+    holders: dict[str, Mask] = {}
+    for group in _without_overlaps(phrases):
+        matches = PhraseFinder(group).find(tokens)
+        is_held = np.zeros((len(group), len(tokens)), dtype=np.bool_)
+        is_held[matches.phrases, tokens.bounds.searchsorted(matches.firsts, "right") - 1] = True
+        holders.update(zip(group, is_held, strict=True))
+    return holders
+
+
+def _without_overlaps(phrases: Iterable[str]) -> list[list[str]]:
+    """Groups that one pass can find, as no match in a group could hide another."""
+    groups: list[tuple[list[str], set[str]]] = []
+    for phrase in phrases:
+        units = _UNIT.findall(phrase)
+        group = next((group for group in groups if group[1].isdisjoint(units)), None)
+        if group is None:
+            groups.append(group := ([], set()))
+        group[0].append(phrase)
+        group[1].update(units)
+    return [members for members, _ in groups]
+
+
+def evaluate(postfix: list[str], holders: Mapping[str, Mask]) -> Mask:
+    """Which texts satisfy a parsed expression, given those that hold each of its phrases."""
     stack: list[Mask] = []
     for step in postfix:
         if step == "NOT":
@@ -91,7 +121,5 @@ def evaluate(postfix: list[str], tokens: Tokens) -> Mask:
         elif step == "OR":
             stack.append(stack.pop() | stack.pop())
         else:
-            # A finder to each phrase, since within one a longer match would hide a shorter.
-            rows = tokens.rows[PhraseFinder([step]).find(tokens).firsts]
-            stack.append(np.bincount(rows, minlength=len(tokens)) > 0)
+            stack.append(holders[step])
     return stack.pop()

@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from doxa._base.arrays import Floats
 from doxa._base.checks import check_texts
 from doxa._base.errors import InputError
-from doxa.classify.expressions import evaluate, parse
+from doxa.classify.expressions import evaluate, find_phrases, parse
 from doxa.classify.labels import Labels, Positions, check_labels, find_classes
 from doxa.classify.text import queue_below
 from doxa.text.tokenizer import Tokenizer
@@ -81,9 +81,10 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def match(self, X: Iterable[str]) -> Positions:
         """The position of the rule that decides each text, or -1."""
         tokens = Tokenizer(self.language).tokenize(X, n_jobs=self.n_jobs)
-        deciders = np.full(len(tokens), NO_MATCH)
-        for position, (steps, _) in enumerate(self._ready().rules_):
-            deciders[(deciders == NO_MATCH) & evaluate(steps, tokens)] = position
+        expressions = [steps for steps, _ in self._ready().rules_]
+        holders, deciders = find_phrases(expressions, tokens), np.full(len(tokens), NO_MATCH)
+        for position, steps in reversed(list(enumerate(expressions))):
+            deciders[evaluate(steps, holders)] = position
         return deciders
 
     def predict(self, X: Iterable[str]) -> Labels:
@@ -113,9 +114,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         if hasattr(ready.fallback_, "threshold"):
             least = ready.fallback_.threshold(target_accuracy).confidence
         queue = queue_below(least, ready._probabilities(texts, deciders), ready.classes_)
-        queue = queue.iloc[np.flatnonzero(deciders[queue["row"]] == NO_MATCH)].reset_index(
-            drop=True
-        )
+        queue = queue[deciders[queue["row"]] == NO_MATCH].reset_index(drop=True)
         return queue.assign(label=None, confidence=0.0) if ready.fallback_ is None else queue
 
     def _probabilities(self, texts: list[str], deciders: Positions) -> Floats:

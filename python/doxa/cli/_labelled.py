@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
-from doxa.cli._options import Reading
+from doxa.cli._options import Language, Reading
 from doxa.cli._output import print_note
 
 if TYPE_CHECKING:
     from doxa.classify import RuleClassifier, TextClassifier
     from doxa.tables import Table
 
-Label = Annotated[str, Parameter(help="The column of labels. Rows where it is empty are left out.")]
+Label = Annotated[
+    str,
+    Parameter(help="The column of labels; a folder's are its subfolders. Empty ones are left out."),
+]
 # A column with more classes than this, most of them seen once, is no column of labels.
 _PLAUSIBLE_CLASSES = 20
 
@@ -34,8 +37,6 @@ class Recipe:
         The most words in one feature. By default 2, or 1 for nb and knn.
     imbalance
         Treat rare classes as equal to common ones, in this way.
-    language
-        The language of the texts. Picked for each text by default.
     rules
         A file of rules that come before the model, one a line: refund AND NOT thanks -> billing
     """
@@ -43,7 +44,7 @@ class Recipe:
     method: Literal["nbsvm", "nb", "binary-nb", "svm", "maxent", "knn"] = "nbsvm"
     ngrams: int | None = None
     imbalance: Literal["weights", "undersample", "oversample"] | None = None
-    language: Literal["auto", "en", "zh", "ko"] = "auto"
+    language: Language = "auto"
     rules: Path | None = None
 
     def classifier(

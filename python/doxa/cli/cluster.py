@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
-from doxa.cli._options import AUTOMATIC, File, Jobs, Out, Reading, Seed
+from doxa.cli._options import AUTOMATIC, File, Jobs, Language, Out, Reading, Seed
 from doxa.cli._output import check_out, print_text, write_result
 from doxa.cli._pages import Page, check_page, excerpt, write_page
 
@@ -20,12 +20,13 @@ if TYPE_CHECKING:
 
 def cluster(
     file: File,
+    /,
     *,
     clusters: Annotated[int | None, Parameter(alias="-k")] = None,
     method: Literal["bisection", "kmeans"] = "bisection",
     beta: float | None = None,
     split: Literal["gain", "size", "similarity"] = "gain",
-    language: Literal["auto", "en", "zh", "ko"] = "auto",
+    language: Language = "auto",
     out: Out = None,
     page: Page = None,
     reading: Reading = AUTOMATIC,
@@ -46,8 +47,6 @@ def cluster(
         The least gain that is worth a split. Lower values give more groups.
     split
         Which group bisection splits next: the one that gains most, the largest or the loosest.
-    language
-        The language of the texts. Picked for each text by default.
     """
     import numpy as np
 

@@ -21,11 +21,12 @@ _WIDEST_HEADER = 60
 
 def evaluate(
     file: File,
+    /,
     *,
-    label: Label,
+    label: Label = "label",
     folds: int = 10,
     fold_column: str | None = None,
-    errors: int = 10,
+    mistakes: int = 10,
     out: Path | None = None,
     page: Page = None,
     recipe: Recipe = DEFAULT_RECIPE,
@@ -33,7 +34,7 @@ def evaluate(
     jobs: Jobs = -1,
     seed: Seed = 0,
 ) -> None:
-    """Cross-validate a classifier: its scores, what it confuses, and why it made its worst errors.
+    """Cross-validate a classifier: its scores, what it confuses, and its worst mistakes.
 
     For example: doxa evaluate tickets.csv --label team --page teams.html
 
@@ -43,8 +44,8 @@ def evaluate(
         How many parts to hold out in turn. Copies of a text stay in one part.
     fold_column
         A column that names each row's part instead, such as its product or month.
-    errors
-        How many of the most confident errors to explain.
+    mistakes
+        How many of the most confident mistakes to explain.
     out
         Write the labelled rows, each with its held-out prediction, to this table.
     """
@@ -61,7 +62,7 @@ def evaluate(
         labelled.texts,
         labelled.labels,
         folds=folds if named is None else [named[row] for row in labelled.rows],
-        n_mistakes=errors,
+        n_mistakes=mistakes,
         random_state=seed,
         progress=sys.stderr.isatty(),
     )
@@ -92,7 +93,7 @@ def _print(result: Evaluation, labelled: Labelled) -> None:
     print_table(result.scores())
     _print_confusion(result)
     if result.mistakes:
-        print_text("\nThe most confident errors")
+        print_text("\nThe most confident mistakes")
     for mistake in result.mistakes:
         print_text(f"\n{_verdict(mistake, labelled)}\n  {excerpt(labelled.texts[mistake.row])}")
         if mistake.explanation is not None:

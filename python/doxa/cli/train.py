@@ -10,9 +10,10 @@ from doxa.cli._output import print_note
 
 def train(
     file: File,
+    /,
     *,
-    label: Label,
     out: Path,
+    label: Label = "label",
     recipe: Recipe = DEFAULT_RECIPE,
     reading: Reading = AUTOMATIC,
     jobs: Jobs = -1,
@@ -34,13 +35,13 @@ def train(
 
     check_output(out, [file, recipe.rules])
     model = recipe.classifier(jobs, seed, progress=sys.stderr.isatty())
-    _, _, texts, labels = read_labelled(file, label, reading)
-    model.fit(texts, labels)
+    labelled = read_labelled(file, label, reading)
+    model.fit(labelled.texts, labelled.labels)
     learnt = model.fallback_ if isinstance(model, RuleClassifier) else model
     learnt.set_params(progress=False)
     save(model, out)
 
-    print_note(f"Learnt {listing(learnt.classes_)} from {counted(len(texts), 'text')}.")
+    print_note(f"Learnt {listing(learnt.classes_)} from {counted(len(labelled.texts), 'text')}.")
     if len(correct := learnt.held_out_correct_):
         tested = counted(len(correct), "held-out text")
         print_note(f"The model was right on {correct.mean():.1%} of {tested}.")

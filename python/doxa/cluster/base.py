@@ -12,7 +12,6 @@ from sklearn.base import (
     ClusterMixin,
     TransformerMixin,
 )
-from sklearn.metrics.pairwise import cosine_distances, euclidean_distances
 from sklearn.utils import Tags
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted
@@ -91,12 +90,15 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         X = check_data(self, X, dtype=np.float64, reset=False)
         centres = self.cluster_centers_
         if self.metric == "cosine":
-            return cosine_distances(X, centres), row_norms(X) > 0
+            lengths = row_norms(X)
+            cosines = X @ centres.T / np.where(lengths > 0, lengths, 1)[:, None]
+            return (1 - cosines).clip(0, 2), lengths > 0
         # Far from the origin, distances would be lost in the rounding of the squared lengths.
         if not issparse(X):
             origin = np.median(centres, axis=0)
             X, centres = X - origin, centres - origin
-        return euclidean_distances(X, centres), np.ones(X.shape[0], dtype=bool)
+        squares = np.add.outer(row_norms(X, squared=True), row_norms(centres, squared=True))
+        return np.sqrt((squares - 2 * (X @ centres.T)).clip(min=0)), np.ones(X.shape[0], dtype=bool)
 
     def _check_training_rows(self, X: MatrixLike) -> Any:
         return check_data(self, X, dtype=[np.float64, np.float32])
@@ -114,8 +116,12 @@ class Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         """Store the centres and inertia under cosine, from the sums of the unit vectors."""
         lengths = row_norms(sums)
         sums /= np.where(lengths > 0, lengths, 1)[:, None]
-        self.cluster_centers_ = sums
+        self._store_centres(sums)
         self.inertia_ = max(0.0, float(self.sizes_.sum() - lengths.sum()))
+
+    def _store_centres(self, centres: Floats) -> None:
+        # Term by term, so that a sparse row reads only its own terms, and nothing is copied.
+        self.cluster_centers_ = np.asfortranarray(centres)
 
     @property
     def _n_features_out(self) -> int:

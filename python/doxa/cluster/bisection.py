@@ -16,7 +16,7 @@ from doxa.cluster.base import Clusterer, for_kernel
 
 # The default beta, as a share of the square root of the rows. Halving n unrelated rows gains
 # 0.41 sqrt(n), so mere noise is never cut into more than about eight clusters.
-AUTO_BETA = 0.2
+_AUTO_BETA = 0.2
 
 
 class Branch(NamedTuple):
@@ -91,18 +91,18 @@ class RepeatedBisection(Clusterer):
         """Cluster the rows of ``X``."""
         check_choice("split", self.split, ("gain", "size", "similarity"))
         check_choice("refine", self.refine, (True, False))
-        clusters = None if self.n_clusters is None else check_integer("n_clusters", self.n_clusters)
+        k = None if self.n_clusters is None else check_integer("n_clusters", self.n_clusters)
         beta = None if self.beta is None else check_number("beta", self.beta, at_least=0)
-        starts = check_integer("n_init", self.n_init)
+        n_init = check_integer("n_init", self.n_init)
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
-        limits.check_model(min(clusters or 1, X.shape[0]), "clusters", X.shape[1])
-        if clusters is None and beta is None:
-            beta = AUTO_BETA * X.shape[0] ** 0.5
+        limits.check_model(min(k or 1, X.shape[0]), "clusters", X.shape[1])
+        if k is None and beta is None:
+            beta = _AUTO_BETA * X.shape[0] ** 0.5
 
         with running("Clustering", self.n_jobs, self.progress) as run:
             (labels, sums, _), splits = bisect(
-                for_kernel(X), clusters, beta, self.split, starts, bool(self.refine), seed, run
+                for_kernel(X), k, beta, self.split, n_init, bool(self.refine), seed, run
             )
         renumbered, sums = self._number_by_size(labels, sums)
         self._store_directions(sums)

@@ -13,7 +13,7 @@ from doxa._base.run import running
 from doxa._core.cluster import kmeans
 from doxa.cluster.base import Clusterer, for_kernel
 
-MEDIAN_SAMPLE = 256
+_MEDIAN_SAMPLE = 256
 
 
 class KMeans(Clusterer):
@@ -89,24 +89,25 @@ class KMeans(Clusterer):
         """Cluster the rows of ``X``."""
         check_choice("metric", self.metric, ("cosine", "euclidean"))
         check_choice("init", self.init, ("auto", "k-means++", "bisection"))
-        clusters = check_integer("n_clusters", self.n_clusters)
-        starts = check_integer("n_init", self.n_init)
-        max_sweeps = check_integer("max_iter", self.max_iter)
+        n_clusters = check_integer("n_clusters", self.n_clusters)
+        n_init = check_integer("n_init", self.n_init)
+        max_iter = check_integer("max_iter", self.max_iter)
         tol = check_number("tol", self.tol, at_least=0, below=1)
         seed = check_seed(self.random_state)
         X = self._check_training_rows(X)
-        limits.check_model(min(clusters, X.shape[0]), "clusters", X.shape[1])
+        limits.check_model(min(n_clusters, X.shape[0]), "clusters", X.shape[1])
 
         cosine, origin = self.metric == "cosine", np.zeros(1)
         if not cosine and not issparse(X):
             # Single precision goes furthest near zero. An outlier cannot drag a median away.
-            origin = np.median(X[:: 1 + len(X) // MEDIAN_SAMPLE], axis=0)
+            origin = np.median(X[:: 1 + len(X) // _MEDIAN_SAMPLE], axis=0)
             X = X - origin
-        bisect_first = self.init == "bisection" or (self.init == "auto" and issparse(X))
+        automatic = "bisection" if issparse(X) else "k-means++"
+        init = automatic if self.init == "auto" else self.init
         matrix = for_kernel(X)
         with running("Clustering", self.n_jobs, self.progress) as run:
             labels, sums, self.n_iter_ = kmeans(
-                matrix, clusters, cosine, bisect_first, starts, max_sweeps, tol, seed, run
+                matrix, n_clusters, self.metric, init, n_init, max_iter, tol, seed, run
             )
         _, sums = self._number_by_size(labels, sums)
         if cosine:
@@ -120,11 +121,13 @@ class KMeans(Clusterer):
         """Store the centres and inertia, from each cluster's sums of rows and squared lengths."""
         means = sums / self.sizes_[:, None]
         errors = squares - np.einsum("ij,ij->i", sums, means)
-        self.cluster_centers_ = means + origin
+        self._store_centres(means + origin)
         self.inertia_ = float(errors.clip(min=0).sum())
 
 
 def _squared_lengths(matrix: MatrixLike) -> Floats:
+    """In double precision, of the single-precision rows that the kernel summed."""
     if isinstance(matrix, Csr):
-        return np.asarray(row_norms(matrix.to_scipy().astype(np.float64), squared=True))
+        rows = matrix._replace(values=matrix.values.astype(np.float64)).to_scipy()
+        return np.asarray(row_norms(rows, squared=True))
     return np.asarray(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))

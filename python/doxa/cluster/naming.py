@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import xlogy
 from sklearn.preprocessing import normalize
 
-from doxa._base.arrays import Floats, MatrixLike, to_csr
+from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
 from doxa._base.checks import check_integer
 from doxa._base.errors import InputError
 
-TERMS_IN_A_NAME = 3
+_TERMS_IN_A_NAME = 3
 # A row of this many terms counts half. One word is always nearest, and tells a reader nothing.
 _SHORT_ROW = 4
 
@@ -75,8 +75,9 @@ def describe_clusters(
         scores = xlogy(inside, inside / np.where(overall > 0, overall, 1)).clip(min=0)
         if len(found) == 1 or not scores.any():
             scores = inside
-        best = np.argsort(-scores, kind="stable")[:n_terms]
-        own_terms = tuple(str(terms[column]) for column in best if scores[column] > 0)
+        scored = np.flatnonzero(scores)
+        best = scored[np.argsort(-scores[scored], kind="stable")[:n_terms]]
+        own_terms = tuple(str(terms[column]) for column in best)
         typical = tuple(members[_typical(own_rows, scores, n_typical)].tolist())
         clusters.append(Cluster(label, _name(own_terms), own_terms, len(members), typical))
     return clusters
@@ -88,10 +89,10 @@ def _name(terms: Iterable[str]) -> str:
     for term in sorted(terms, key=lambda term: not any(map(str.isalpha, term))):
         if set(term.split()).isdisjoint(" ".join(chosen).split()):
             chosen.append(term)
-    return ", ".join(chosen[:TERMS_IN_A_NAME])
+    return ", ".join(chosen[:_TERMS_IN_A_NAME])
 
 
-def _typical(rows: MatrixLike, scores: Floats, count: int) -> list[int]:
+def _typical(rows: Matrix, scores: Floats, count: int) -> list[int]:
     lengths = np.diff(rows.indptr)
     # Equal rows have equal closeness, so keeping one row for each value drops the repeats.
     _, firsts = np.unique(-(rows @ scores) * lengths / (lengths + _SHORT_ROW), return_index=True)

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Matrix
@@ -91,7 +91,8 @@ class ClusterVectorizer(TransformerMixin, BaseEstimator):
 
     def _weigh(self, counts: Matrix) -> Matrix:
         counts.data = (1 + np.log(counts.data, dtype=np.float64)) * self.weights_[counts.indices]
-        return normalize(counts, copy=False) if counts.shape[0] else counts
+        inplace_csr_row_normalize_l2(counts)
+        return counts
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -11,6 +11,18 @@ pub mod cluster {
 
     pyo3::import_exception!(doxa.cluster.base, TooFewPointsError);
 
+    const METRICS: &[(&str, Metric)] =
+        &[("cosine", Metric::Cosine), ("euclidean", Metric::Euclidean)];
+    const INITS: &[(&str, Init)] = &[
+        ("k-means++", Init::PlusPlus),
+        ("bisection", Init::Bisection),
+    ];
+    const SPLITS: &[(&str, SplitRule)] = &[
+        ("gain", SplitRule::Gain),
+        ("size", SplitRule::Size),
+        ("similarity", SplitRule::Similarity),
+    ];
+
     #[derive(FromPyObject)]
     enum MatrixInput<'py> {
         Dense(PyReadonlyArray2<'py, f32>),
@@ -39,7 +51,7 @@ pub mod cluster {
         (
             indices_array(py, clustering.labels),
             sums,
-            clustering.sweeps,
+            clustering.n_iter,
         )
     }
 
@@ -53,6 +65,12 @@ pub mod cluster {
         }
     }
 
+    fn choice<T: Copy>(name: &str, given: &str, choices: &[(&str, T)]) -> PyResult<T> {
+        let found = choices.iter().find(|choice| choice.0 == given);
+        let unknown = || refusal(format!("there is no {name} {given:?}"));
+        found.map(|choice| choice.1).ok_or_else(unknown)
+    }
+
     #[pyfunction]
     #[expect(
         clippy::too_many_arguments,
@@ -60,33 +78,24 @@ pub mod cluster {
     )]
     fn kmeans<'py>(
         matrix: MatrixInput<'py>,
-        clusters: usize,
-        cosine: bool,
-        bisect_first: bool,
-        starts: usize,
-        max_sweeps: usize,
-        tolerance: f64,
+        n_clusters: usize,
+        metric: &str,
+        init: &str,
+        n_init: usize,
+        max_iter: usize,
+        tol: f64,
         seed: u64,
         run: Run,
         py: Python<'py>,
     ) -> PyResult<Found<'py>> {
         let matrix = matrix.view()?;
-        let metric = if cosine {
-            Metric::Cosine
-        } else {
-            Metric::Euclidean
-        };
         let config = KMeansConfig {
-            clusters,
-            metric,
-            init: if bisect_first {
-                Init::Bisection
-            } else {
-                Init::PlusPlus
-            },
-            starts,
-            max_sweeps,
-            tolerance,
+            n_clusters,
+            metric: choice("metric", metric, METRICS)?,
+            init: choice("init", init, INITS)?,
+            n_init,
+            max_iter,
+            tol,
             seed,
         };
         let clustering = run.kernel(py, |control| {
@@ -102,27 +111,21 @@ pub mod cluster {
     )]
     fn bisect<'py>(
         matrix: MatrixInput<'py>,
-        clusters: Option<usize>,
-        min_gain: Option<f64>,
-        rule: &str,
-        starts: usize,
+        n_clusters: Option<usize>,
+        beta: Option<f64>,
+        split: &str,
+        n_init: usize,
         refine: bool,
         seed: u64,
         run: Run,
         py: Python<'py>,
     ) -> PyResult<(Found<'py>, Vec<(u32, f64)>)> {
         let matrix = matrix.view()?;
-        let rule = match rule {
-            "gain" => SplitRule::Gain,
-            "size" => SplitRule::Size,
-            "similarity" => SplitRule::Similarity,
-            other => return Err(refusal(format!("there is no split rule {other:?}"))),
-        };
         let config = BisectionConfig {
-            clusters,
-            min_gain,
-            rule,
-            starts,
+            n_clusters,
+            beta,
+            split: choice("split", split, SPLITS)?,
+            n_init,
             refine,
             seed,
         };

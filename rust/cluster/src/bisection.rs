@@ -12,7 +12,7 @@ use crate::search::{Search, Stop, best_of};
 const EXACT: Stop = Stop {
     round: 0.0,
     search: 0.0,
-    max_sweeps: 30,
+    max_iter: 30,
 };
 /// Further rounds would double the time, and move about one point in a thousand.
 const ONE_ROUND: Stop = Stop {
@@ -38,13 +38,13 @@ pub enum SplitRule {
 
 #[derive(Clone, Copy, Debug)]
 pub struct BisectionConfig {
-    /// Splitting stops at this many leaves. Without `min_gain`, falling short is an error.
-    pub clusters: Option<usize>,
+    /// Splitting stops at this many leaves. Without `beta`, falling short is an error.
+    pub n_clusters: Option<usize>,
     /// A leaf whose split gains less than this is final.
-    pub min_gain: Option<f64>,
-    pub rule: SplitRule,
+    pub beta: Option<f64>,
+    pub split: SplitRule,
     /// Tries at each split, of which the best is kept.
-    pub starts: usize,
+    pub n_init: usize,
     /// Whether points may move between any two leaves once the tree is built.
     pub refine: bool,
     pub seed: u64,
@@ -97,7 +97,7 @@ impl Leaf {
     ) -> Result<(), Error> {
         // No other node of the tree has both this first row and this size.
         let name = [self.rows[0].into(), self.rows.len() as u64];
-        let best = best_of(config.starts, |start| {
+        let best = best_of(config.n_init, |start| {
             let rng = random::stream(config.seed, &[name[0], name[1], start]);
             let mut search = Search::seeded(points, &self.rows, 2, rng, control)?;
             search.run(if config.refine { ROUGH } else { EXACT })?;
@@ -107,7 +107,7 @@ impl Leaf {
             Err(Error::TooFewPoints { .. }) => Prospect::Final,
             Err(error) => return Err(error),
             Ok(search) => match (search.criterion() - self.worth).max(0.0) {
-                gain if config.min_gain.is_some_and(|least| gain < least) => Prospect::Final,
+                gain if config.beta.is_some_and(|least| gain < least) => Prospect::Final,
                 gain => Prospect::Splits {
                     gain,
                     halves: Box::new([0, 1].map(|label| Self::of(&search, label))),
@@ -130,11 +130,11 @@ impl Leaf {
 }
 
 pub fn bisect(matrix: Matrix, config: &BisectionConfig, control: &Control) -> Result<Tree, Error> {
-    if config.clusters == Some(0) {
+    if config.n_clusters == Some(0) {
         return Err(Error::Zero("n_clusters"));
     }
     let points = Points::new(matrix, Metric::Cosine)?;
-    control.plan(config.clusters.unwrap_or(0));
+    control.plan(config.n_clusters.unwrap_or(0));
     let (mut search, splits) = divide(&points, config, control)?;
     if config.refine {
         search.run(ONE_ROUND)?;
@@ -143,17 +143,17 @@ pub fn bisect(matrix: Matrix, config: &BisectionConfig, control: &Control) -> Re
     Ok(Tree { clustering, splits })
 }
 
-/// The leaves as the start of a search, and the splits that made them. A split is a step of progress.
+/// The leaves as the start of a search, and the splits that made them, each a step of progress.
 pub(crate) fn divide<'a>(
     points: &'a Points,
     config: &BisectionConfig,
     control: &'a Control,
 ) -> Result<(Search<'a>, Vec<Split>), Error> {
     let (leaves, splits) = grow(points, config, control)?;
-    let required = config.clusters.filter(|_| config.min_gain.is_none());
+    let required = config.n_clusters.filter(|_| config.beta.is_none());
     if leaves.len() < required.unwrap_or(1) {
         return Err(Error::TooFewPoints {
-            clusters: config.clusters.unwrap_or(1),
+            clusters: config.n_clusters.unwrap_or(1),
             distinct: leaves.len(),
         });
     }
@@ -178,13 +178,13 @@ fn grow(
         let labels = vec![0; rows.len()];
         leaves.push(Leaf::of(&Search::new(points, rows, labels, 1, control)?, 0));
     }
-    while config.clusters.is_none_or(|wanted| leaves.len() < wanted)
-        && let Some((parent, priority)) = most_urgent(&leaves, config.rule)
+    while config.n_clusters.is_none_or(|wanted| leaves.len() < wanted)
+        && let Some((parent, priority)) = most_urgent(&leaves, config.split)
     {
         if let Prospect::Untried = leaves[parent].prospect {
             let tied = leaves.par_iter_mut().filter(|leaf| {
                 matches!(leaf.prospect, Prospect::Untried)
-                    && leaf.priority(config.rule) == Some(priority)
+                    && leaf.priority(config.split) == Some(priority)
             });
             tied.try_for_each(|leaf| leaf.try_split(points, config, control))?;
         } else if let Prospect::Splits { gain, halves } =

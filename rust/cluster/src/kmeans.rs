@@ -19,15 +19,15 @@ pub enum Init {
 
 #[derive(Clone, Copy, Debug)]
 pub struct KMeansConfig {
-    pub clusters: usize,
+    pub n_clusters: usize,
     pub metric: Metric,
     pub init: Init,
     /// Searches from different seeds, of which the best is kept.
-    pub starts: usize,
+    pub n_init: usize,
     /// A search stops after the work of this many sweeps over every point.
-    pub max_sweeps: usize,
+    pub max_iter: usize,
     /// It also stops once a sweep over every point moves no more than this share of them.
-    pub tolerance: f64,
+    pub tol: f64,
     pub seed: u64,
 }
 
@@ -37,7 +37,7 @@ pub struct Clustering {
     /// The sum of each cluster, one to a row. Under cosine, rows count as unit vectors.
     pub sums: Vec<f64>,
     /// The work of the last search, in sweeps over every point.
-    pub sweeps: usize,
+    pub n_iter: usize,
 }
 
 impl Clustering {
@@ -46,7 +46,7 @@ impl Clustering {
         Ok(Self {
             sums: points.sums(&labels, search.worths().len())?,
             labels,
-            sweeps: search.visited.div_ceil(search.rows.len()),
+            n_iter: search.visited.div_ceil(search.rows.len()),
         })
     }
 }
@@ -56,42 +56,42 @@ pub fn kmeans(
     config: &KMeansConfig,
     control: &Control,
 ) -> Result<Clustering, Error> {
-    if config.clusters == 0 {
+    if config.n_clusters == 0 {
         return Err(Error::Zero("n_clusters"));
     }
-    if config.max_sweeps == 0 {
+    if config.max_iter == 0 {
         return Err(Error::Zero("max_iter"));
     }
     let points = Points::new(matrix, config.metric)?;
     let rows = points.usable();
     // Too many clusters is an error that counts the distinct points, which bisection does sooner.
-    let bisects = config.init == Init::Bisection || config.clusters > rows.len();
+    let bisects = config.init == Init::Bisection || config.n_clusters > rows.len();
     // Finding the start and searching from it take about as long as each other.
-    let splits = if bisects { config.clusters - 1 } else { 0 };
-    control.plan(config.starts.saturating_mul(splits + config.clusters));
-    let mut best = best_of(config.starts, |start| {
+    let splits = if bisects { config.n_clusters - 1 } else { 0 };
+    control.plan(config.n_init.saturating_mul(splits + config.n_clusters));
+    let mut best = best_of(config.n_init, |start| {
         let mut rng = random::stream(config.seed, &[start]);
         let mut search = if bisects {
             let bisection = BisectionConfig {
-                clusters: Some(config.clusters),
-                min_gain: None,
-                rule: SplitRule::Gain,
-                starts: 1,
+                n_clusters: Some(config.n_clusters),
+                beta: None,
+                split: SplitRule::Gain,
+                n_init: 1,
                 refine: true,
                 seed: rng.next_u64(),
             };
             divide(&points, &bisection, control)?.0
         } else {
-            Search::seeded(&points, &rows, config.clusters, rng, control)?
+            Search::seeded(&points, &rows, config.n_clusters, rng, control)?
         };
         search.run(Stop {
             round: 0.0,
-            search: config.tolerance,
-            max_sweeps: config.max_sweeps,
+            search: config.tol,
+            max_iter: config.max_iter,
         })?;
-        control.advance(config.clusters)?;
+        control.advance(config.n_clusters)?;
         Ok(search)
     })?;
-    best.gather_strays(config.max_sweeps)?;
+    best.gather_strays(config.max_iter)?;
     Clustering::of(&points, &best)
 }

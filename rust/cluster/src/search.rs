@@ -34,7 +34,7 @@ pub struct Stop {
     /// The last round is one whose full sweep moves no more than this share.
     pub search: f64,
     /// In any case, the search ends after the work of this many full sweeps.
-    pub max_sweeps: usize,
+    pub max_iter: usize,
 }
 
 /// When a point was last priced, on a clock that counts moves, and how far it was from moving.
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
     /// Searches in rounds: a sweep of every point, then sweeps of those in doubt.
     pub fn run(&mut self, stop: Stop) -> Result<(), Error> {
         let everyone: Vec<usize> = (0..self.rows.len()).collect();
-        let budget = stop.max_sweeps.saturating_mul(everyone.len());
+        let budget = stop.max_iter.saturating_mul(everyone.len());
         while self.visited < budget {
             let moved = self.sweep(&everyone)?;
             while moved > 0.0 && self.visited < budget && self.sweep(&self.in_doubt())? > stop.round
@@ -137,12 +137,12 @@ impl<'a> Search<'a> {
 
     /// Goes on until every point is nearest to its own centre, which is Lloyd's stopping rule.
     /// That comes far sooner than the end of all gains.
-    pub fn gather_strays(&mut self, max_sweeps: usize) -> Result<(), Error> {
+    pub fn gather_strays(&mut self, max_iter: usize) -> Result<(), Error> {
         self.only_strays = true;
         self.run(Stop {
             round: 0.0,
             search: 0.0,
-            max_sweeps,
+            max_iter,
         })
     }
 
@@ -215,12 +215,12 @@ impl<'a> Search<'a> {
 
 /// The best of several searches, run side by side. The earliest wins a tie.
 pub fn best_of<'a>(
-    starts: usize,
+    n_init: usize,
     search: impl Fn(u64) -> Result<Search<'a>, Error> + Sync,
 ) -> Result<Search<'a>, Error> {
     let better =
         |a: Search<'a>, b: Search<'a>| Ok(if b.criterion() > a.criterion() { b } else { a });
-    let searches = (0..starts)
+    let searches = (0..n_init)
         .into_par_iter()
         .map(|start| search(start as u64));
     searches

@@ -15,7 +15,7 @@ use crate::table::{LANES, Table};
 /// Cosine distances are bounded, so no row can be far enough out for a sample to miss it badly.
 const SAMPLE_PER_SEED: usize = 32;
 /// Below this share of two points' squared lengths, a distance from `f32` products is too rough.
-const ROUGH: f64 = 1e-5;
+const CANCELLED: f64 = 1e-5;
 /// Below this share, points differ by no more than the rounding of their `f32` values.
 const SAME: f64 = 1e-14;
 const ROWS_PER_TASK: usize = 256;
@@ -99,7 +99,7 @@ fn measure(
         for (lane, candidate) in candidates.iter().enumerate() {
             let lengths = point.squared_length + candidate.squared_length;
             let mut distance = lengths - 2.0 * dots[lane];
-            if distance < ROUGH * lengths {
+            if distance < CANCELLED * lengths {
                 let exact = point.exact_distance(candidate);
                 distance = if exact > SAME * lengths { exact } else { 0.0 };
             }
