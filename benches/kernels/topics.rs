@@ -17,7 +17,7 @@ const SETTLING: mixture::Settling = mixture::Settling {
 };
 const WINDOWS: windows::Config = windows::Config {
     window: NonZeroUsize::new(110).unwrap(),
-    forgetful: false,
+    like_gensim: false,
 };
 
 pub fn bench(criterion: &mut Criterion) {

@@ -18,7 +18,7 @@ def reviews(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("method", ["gibbs", "variational"])
 def test_every_row_gets_the_topic_that_is_printed(method, capsys):
-    command = f"topics reviews.csv -k 3 --words 3 --method {method} --shares --out o.csv"
+    command = f"topics reviews.csv -k 3 --top 3 --method {method} --shares --out o.csv"
     assert main(command.split()) == 0
     printed, rows = capsys.readouterr().out, pd.read_csv("o.csv")
     assert "31 texts in 3 topics. 3 rows had no word to go by." in printed
@@ -34,12 +34,12 @@ def test_every_row_gets_the_topic_that_is_printed(method, capsys):
 
 
 def test_the_number_of_topics_is_found(capsys):
-    assert main(["topics", "reviews.csv", "--words", "3"]) == 0
+    assert main(["topics", "reviews.csv", "--top", "3"]) == 0
     assert "in 3 topics" in capsys.readouterr().out
 
 
 def test_seed_words_take_the_first_topics():
-    seeds = ["--seed-words", "快递", "--seed-words", "Screen, pixels"]
+    seeds = ["--seed-words", "快递", "--seed-words", "Screen,pixels"]
     assert main(["topics", "reviews.csv", "-k", "3", *seeds, "--out", "o.csv"]) == 0
     assert pd.read_csv("o.csv")["topic"][:30:10].tolist() == [2, 1, 0]
 

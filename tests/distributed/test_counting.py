@@ -76,10 +76,8 @@ def test_labels_must_line_up_with_rows(planted, split):
     ids=["builtin", "seeds"],
 )
 def test_lexicons_equal_those_of_one_machine(texts, split, n_shards, seeds):
-    lexicon, local = (
-        induce_lexicon(split(texts, n_shards), *seeds),
-        doxa.induce_lexicon(texts, *seeds),
-    )
+    lexicon = induce_lexicon(split(texts, n_shards), *seeds)
+    local = doxa.induce_lexicon(texts, *seeds)
     assert len(local) > 1000
     assert dict(lexicon) == dict(local)
     assert lexicon.top(50) == local.top(50)

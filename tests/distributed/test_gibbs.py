@@ -58,6 +58,8 @@ def test_the_result_is_an_ordinary_model(undisturbed, planted, split, tmp_path):
     np.testing.assert_array_equal(shares, doxa.load(tmp_path / "lda").transform(planted))
     assert len(undisturbed.top_words(map(str, range(300)))) == 6
     assert undisturbed.labels_.shape == (0,)
+    with pytest.raises(InputError, match="holds no training documents"):
+        undisturbed.representative_documents()
 
 
 def test_neither_workers_nor_the_tree_of_sums_change_the_result(

@@ -1,5 +1,6 @@
 """The benchmark ``distributed.memory`` runs a real corpus past the workers' real limits."""
 
+import threading
 import tracemalloc
 
 import pandas as pd
@@ -14,11 +15,24 @@ from doxa.distributed.analysis import spool
 TEXTS = [f"The lid of jar {row} is terrible.{' ' * 6000}Sad." for row in range(150)]
 
 
-def most_held():
-    """Python's peak since tracing began, and what Arrow holds now."""
-    _, most = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return most + pa.total_allocated_bytes()
+def most_held(job):
+    """A job's peak in Python plus its peak in Arrow, and its result."""
+    before = in_arrow = pa.total_allocated_bytes()
+    is_done = threading.Event()
+
+    def watch_arrow():  # Its own record of the peak cannot be reset.
+        nonlocal in_arrow
+        while not is_done.wait(0.002):
+            in_arrow = max(in_arrow, pa.total_allocated_bytes())
+
+    threading.Thread(target=watch_arrow).start()
+    tracemalloc.start()
+    try:
+        result = job()
+        return tracemalloc.get_traced_memory()[1] + in_arrow - before, result
+    finally:
+        tracemalloc.stop()
+        is_done.set()
 
 
 def test_the_client_holds_no_more_of_a_larger_input(client, tmp_path, monkeypatch):
@@ -28,9 +42,7 @@ def test_the_client_holds_no_more_of_a_larger_input(client, tmp_path, monkeypatc
     model = doxa.analyze(TEXTS[:20]).model
 
     def peak(pattern):
-        tracemalloc.start()
-        summary = analyze(tmp_path / pattern, tmp_path / "out", model=model)
-        return most_held(), summary
+        return most_held(lambda: analyze(tmp_path / pattern, tmp_path / "out", model=model))
 
     (small, _), (large, summary) = peak("0.parquet"), peak("*.parquet")
     # The scheduler lives in this process too, and takes about a megabyte for the further tasks.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
-from doxa.cli._options import AUTOMATIC, File, Jobs, Out, Reading, Seed
+from doxa.cli._options import AUTOMATIC, File, Jobs, Language, Out, Reading, Seed
 from doxa.cli._output import check_out, print_text, write_result
 from doxa.cli._pages import excerpt
 
@@ -23,16 +23,17 @@ _WORDS_IN_A_NAME = 3
 
 def topics(
     file: File,
+    /,
     *,
     n_topics: Annotated[int | None, Parameter(name="--topics", alias="-k")] = None,
     method: Literal["gibbs", "variational"] = "gibbs",
     iterations: int | None = None,
-    seed_words: Annotated[list[str] | None, Parameter(negative=())] = None,
-    words: int = 10,
+    seed_words: list[str] | None = None,
+    top: int = 10,
     relevance: float = 0.6,
-    language: Literal["auto", "en", "zh", "ko"] = "auto",
+    language: Language = "auto",
     out: Out = None,
-    shares: Annotated[bool, Parameter(negative=())] = False,
+    shares: bool = False,
     reading: Reading = AUTOMATIC,
     jobs: Jobs = -1,
     seed: Seed = 0,
@@ -50,13 +51,11 @@ def topics(
     iterations
         Sweeps or rounds to run. By default, training stops once it gains little.
     seed_words
-        Words that should lead a topic, such as "battery charge". Repeat it for more topics.
-    words
+        Words that should lead a topic, such as "battery,charge". Repeat it for more topics.
+    top
         How many words to show of each topic.
     relevance
         From 1, a topic's commonest words, to 0, those that other topics lack.
-    language
-        The language of the texts. Picked for each text by default.
     shares
         Give --out a column for every topic's share of each text.
     """
@@ -68,7 +67,7 @@ def topics(
 
     check_out(out, file)
     check_number("--relevance", relevance, at_least=0, at_most=1)
-    for name, value in {"--topics": n_topics, "--iterations": iterations, "--words": words}.items():
+    for name, value in {"--topics": n_topics, "--iterations": iterations, "--top": top}.items():
         if value is not None:
             check_integer(name, value)
     if shares and out is None:
@@ -80,13 +79,13 @@ def topics(
         method=method,
         optimize_priors=True,
         n_iter=iterations,
-        tol=0 if iterations else {"gibbs": _SETTLED}.get(method),
+        tol=0 if iterations else _SETTLED if method == "gibbs" else None,
         seed_words=[Tokenizer(language=language)(line) for line in seed_words or ()],
         n_jobs=jobs,
         random_state=seed,
         progress=sys.stderr.isatty(),
     ).fit(counts, vocabulary=vocabulary)
-    top_words = model.top_words(vocabulary, words, relevance=relevance)
+    top_words = model.top_words(vocabulary, top, relevance=relevance)
     mixtures = model.transform(counts)
     labels = main_topics(mixtures, counts.sum(axis=1))
     if out is not None:
@@ -101,7 +100,8 @@ def _count(texts: list[str], language: str, jobs: int) -> tuple[Matrix, list[str
     from doxa.text.grammar import function_words
 
     # Negators matter to sentiment, but say nothing of a text's subject.
-    plain = [word for role in ("stop_words", "negators") for word in function_words(role)]
+    roles = ("stop_words", "negators", "trailing_negators")
+    plain = [word for role in roles for word in function_words(role)]
     # Rare words are noise in a large file, and all there is in a small one.
     min_df = min(1 + len(texts) // 200, 5)
     vectorizer = Vectorizer(min_df=min_df, stop_words=plain, language=language, n_jobs=jobs)

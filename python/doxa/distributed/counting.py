@@ -12,6 +12,7 @@ from doxa._base.arrays import Indices
 from doxa._base.errors import InputError
 from doxa.classify import NaiveBayes
 from doxa.classify.labels import Labels, check_labels, find_classes
+from doxa.distributed.matrices import check_widths
 from doxa.distributed.shards import Batch, Shards, for_worker, height, take_fit
 from doxa.distributed.tasks import Job, add_up, finish
 from doxa.features.vectorizer import Vectorizer
@@ -78,8 +79,7 @@ def _join_models(models: Sequence[NaiveBayes]) -> Any:
     first, *others = [model for model in models if hasattr(model, "classes_")] or models[:1]
     total = copy(first)
     for other in others:
-        if other.n_features_in_ != total.n_features_in_:
-            raise InputError("the shards must have the same columns: use one fitted Vectorizer")
+        check_widths({total.n_features_in_, other.n_features_in_})
         total.class_count_ = total.class_count_ + other.class_count_
         total.feature_count_ = total.feature_count_ + other.feature_count_
     return total

@@ -47,10 +47,8 @@ def fit(
     checkpoint_seconds : float, default=60
         The least time between two checkpoints.
     """
-    name, seconds = (
-        type(model).__name__,
-        check_number("checkpoint_seconds", checkpoint_seconds, at_least=0),
-    )
+    name = type(model).__name__
+    seconds = check_number("checkpoint_seconds", checkpoint_seconds, at_least=0)
     if not isinstance(X, Shards) or not isinstance(y, Shards | None):
         raise InputError("fit takes Shards, which read_texts, read_labels and Shards.of make")
     if isinstance(model, NaiveBayes) != (y is not None):

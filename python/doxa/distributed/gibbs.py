@@ -48,11 +48,10 @@ def fit_lda(
         "eta": checks.check_prior("eta", model.eta),
         "history": np.empty((0, 2)),
     }
-    held = Held.of(
-        counts, _whole_counts, model.n_shards and check_integer("n_shards", model.n_shards)
-    )
+    n_shards = None if model.n_shards is None else check_integer("n_shards", model.n_shards)
+    held = Held.of(counts, _whole_counts, n_shards)
     if not any(facts.mass for facts in held.facts):
-        raise InputError("the documents hold no words, so there are no topics to find")
+        raise InputError(checks.NO_WORDS)
     if checkpoint := open_checkpoint(held):
         check_shared(checkpoint.folder)
 
@@ -91,8 +90,9 @@ def _refuse_local_options(model: LDA) -> None:
         "seed_words": model.seed_words is not None,
         "warm_start": model.warm_start,
     }
-    for name in (name for name, is_local in local.items() if is_local):
-        raise InputError(f"{name}={getattr(model, name)!r} is not available on a cluster")
+    for name, is_local in local.items():
+        if is_local:
+            raise InputError(f"{name}={getattr(model, name)!r} is not available on a cluster")
 
 
 def _whole_counts(batch: Batch) -> Batch:
@@ -237,7 +237,8 @@ class ClusterSampler(Sampler):
             raise HostLostError
 
 
-def _after(_: object, job: Job, *changes: hosts.Changes) -> Any:
+def _after(_earlier: object, job: Job, *changes: hosts.Changes) -> Any:
+    """Taking the earlier step's result makes Dask run the two in order."""
     return job.function(*changes)
 
 

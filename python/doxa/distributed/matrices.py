@@ -10,7 +10,7 @@ from distributed import Future
 
 from doxa._base.errors import InputError
 from doxa.distributed.checkpoints import digest
-from doxa.distributed.shards import Batch, Shards, height, join
+from doxa.distributed.shards import NO_ROWS, Batch, Shards, height, join
 from doxa.distributed.tasks import Job, finish, start
 
 
@@ -31,15 +31,17 @@ class Held:
     facts: list[Facts]
 
     @classmethod
-    def of(cls, shards: Shards, check: Callable[[Batch], Batch], count: int | None = None) -> Self:
-        """Check and keep the shards, joined or cut into ``count`` of them if that is given."""
+    def of(
+        cls, shards: Shards, check: Callable[[Batch], Batch], n_shards: int | None = None
+    ) -> Self:
+        """Check and keep the shards, joined or cut into ``n_shards`` of them if that is given."""
         tasks = shards.each(Job(_whole, check))
-        matrices, describe = start(_reshard(tasks, count or len(tasks))), Job(_describe)
+        matrices, describe = start(_reshard(tasks, n_shards or len(tasks))), Job(_describe)
         facts = finish([describe.on(matrix) for matrix in matrices])
         filled = [at for at, own in enumerate(facts) if own is not None]
         if not filled:
-            raise InputError("the input has no rows")
-        _check_widths({facts[at].n_columns for at in filled})
+            raise InputError(NO_ROWS)
+        check_widths({facts[at].n_columns for at in filled})
         return cls([matrices[at] for at in filled], [facts[at] for at in filled])
 
     @property
@@ -77,11 +79,12 @@ def _refuse_texts(batch: Batch) -> Batch:
 
 def _join_shards(matrices: list[Batch]) -> Batch:
     filled = [matrix for matrix in matrices if height(matrix)]
-    _check_widths({matrix.shape[1] for matrix in filled})
+    check_widths({matrix.shape[1] for matrix in filled})
     return join(filled)
 
 
-def _check_widths(widths: set[int]) -> None:
+def check_widths(widths: set[int]) -> None:
+    """Refuse shards that differ in their numbers of columns."""
     if len(widths) > 1:
         raise InputError("the shards must have the same columns: use one fitted Vectorizer")
 

@@ -23,6 +23,8 @@ from doxa.distributed.tasks import FAN_IN, Job, add_up, finish, start
 #: Some consecutive rows: a list of texts, a matrix, an array or a frame.
 Batch = Any
 
+NO_ROWS = "the input has no rows"
+
 
 class Shards:
     """Texts, labels or the rows of a matrix, in order, in shards that stay on the workers.
@@ -79,16 +81,14 @@ class Shards:
         totals = self.map(count).each(Job(_fold, add))
         [found] = finish([add_up(lambda parts: _fold(add, chain(*parts)), totals)])
         if not found:
-            raise InputError("the input has no rows")
+            raise InputError(NO_ROWS)
         return found[0]
 
     def sample(self, most_rows: int, most_size: int, seed: int) -> Delayed:
         """A random sample in order, of about ``most_size`` characters or entries at most."""
         heights, sizes = np.array(finish(self.each(Job(_measure)))).T
-        chosen = choose_rows(
-            heights, min(most_rows / max(heights.sum(), 1), most_size / (sizes.sum() + 1)), seed
-        )
-        return Job(_join_all).on(self.each(Job(_take), chosen))
+        share = min(most_rows / max(heights.sum(), 1), most_size / (sizes.sum() + 1))
+        return Job(_join_all).on(self.each(Job(_take), choose_rows(heights, share, seed)))
 
 
 def choose_rows(
@@ -97,7 +97,7 @@ def choose_rows(
     """A random share of all rows, as each part's own row numbers."""
     bounds = bounds_of(list(heights))
     if not (total := int(bounds[-1])):
-        raise InputError("the input has no rows")
+        raise InputError(NO_ROWS)
     count = min(max(round(share * total), 1), total)
     rows = np.sort(np.random.default_rng(seed).choice(total, count, replace=False))
     parts = np.split(rows, np.searchsorted(rows, bounds[1:-1]))
@@ -153,6 +153,7 @@ def _single(batch: Batch) -> list[Batch]:
 
 
 def _apply(function: Callable[[Batch], Batch], batch: Batch) -> Batch:
+    """A job takes its function's name, which a partial or a callable object lacks."""
     return function(batch)
 
 
@@ -164,10 +165,10 @@ def _visit(job: Job, steps: list[Job], source: Any, *others: Any) -> Any:
 
 
 def _rows(batches: Iterator[Batch]) -> list[Any]:
-    def rows(batch: Batch) -> Iterable[Any]:
+    def rows(batch: Batch) -> Any:
         if isinstance(batch, pd.DataFrame):
             return batch.to_dict("records")
-        return batch.tolist() if isinstance(batch, np.ndarray) else batch  # type: ignore[no-any-return]
+        return batch.tolist() if isinstance(batch, np.ndarray) else batch
 
     return [row for batch in batches for row in rows(batch)]
 

@@ -94,15 +94,14 @@ def results(futures: list[Future[Any]], check: Callable[[], None] = lambda: None
     watch, patience = Watch(), _GATHER_SECONDS
     with explaining_failures():
         while True:
-            for failed in (future for future in futures if future.status in _FAILED):
-                failed.result()
+            for future in futures:
+                if future.status in _FAILED:
+                    future.result()  # Raises what the task did.
             with suppress(TimeoutError):
                 wait(futures, timeout=1)
                 # A result can be lost before it is fetched, and might never be computed again.
-                gather, patience = (
-                    partial(watch.client.gather, futures, asynchronous=True),
-                    2 * patience,
-                )
+                gather = partial(watch.client.gather, futures, asynchronous=True)
+                patience *= 2
                 return list(watch.client.sync(gather, callback_timeout=patience))
             check()
             watch.check()

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.arrays import Floats, MatrixLike
 from doxa._base.checks import check_integer, check_number
+from doxa._base.errors import InputError
 from doxa.metrics import topic_coherences
 from doxa.topics.checks import check_matrix, check_vocabulary
 
@@ -67,13 +68,13 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def representative_documents(self, n: int = 5) -> list[Positions]:
         """For each topic, the rows of the training documents with the largest share of it."""
         check_is_fitted(self)
-        rows = np.flatnonzero(self._sizes()[0])
+        rows = self._rows_with_words()
         return [rows[largest(topic[rows], n)] for topic in self._shares().T]
 
     def similar_documents(self, X: MatrixLike, n: int = 5) -> tuple[Positions, Floats]:
         """For each row of ``X``, the nearest training rows by their topics, and the cosines."""
         queries = self.transform(X)
-        rows = np.flatnonzero(self._sizes()[0])
+        rows = self._rows_with_words()
         known = normalize(self._documents()[rows], copy=False)
         shape = len(queries), min(check_integer("n", n), len(rows))
         nearest, cosines = np.empty(shape, dtype=np.intp), np.empty(shape)
@@ -93,15 +94,21 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """Arguments for ``pyLDAvis.prepare(**data)``, which keep the topics' numbers."""
         check_is_fitted(self)
         lengths, frequencies = self._sizes()
+        rows = self._rows_with_words()
         return {
             "topic_term_dists": self._topics(),
-            "doc_topic_dists": self._shares()[lengths > 0],
-            "doc_lengths": lengths[lengths > 0],
+            "doc_topic_dists": self._shares()[rows],
+            "doc_lengths": lengths[rows],
             "vocab": check_vocabulary(vocabulary, self.n_features_in_),
             "term_frequency": frequencies,
             "sort_topics": False,
             "start_index": 0,
         }
+
+    def _rows_with_words(self) -> Positions:
+        if not len(rows := np.flatnonzero(self._sizes()[0])):
+            raise InputError("the model was fitted on a cluster, so it holds no training documents")
+        return rows
 
     def _forget(self) -> None:
         """Drop the last fit, so that one that fails cannot leave parts of two."""

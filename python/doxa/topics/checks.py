@@ -1,6 +1,6 @@
 """Checks of what topic models are given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,21 +16,18 @@ MAX_TOPICS = 2**16 - 1
 # Within these limits, no weight of a draw overflows or vanishes in single precision.
 MIN_PRIOR, MAX_PRIOR = 1e-8, 1e6
 MAX_COUNT = 2**31 - 1
+NO_WORDS = "the documents hold no words, so there are no topics to find"
 
 
 def check_matrix(model: BaseEstimator, X: MatrixLike, *, fitting: bool) -> Csr:
-    """A finite matrix with the columns that the model was fitted on, unless it is being fitted."""
+    """A finite matrix, with words to learn from or with the columns that the model knows."""
     try:
         X = check_data(model, X, reset=fitting, ensure_min_samples=int(fitting))
     except ValueError as error:
         raise InputError(_first_line(error)) from error
-    return to_csr(X, X.dtype)
-
-
-def check_words(matrix: Csr) -> Csr:
-    """A matrix with something in it to learn from."""
-    if not matrix.values.any():
-        raise InputError("the documents hold no words, so there are no topics to find")
+    matrix = to_csr(X, X.dtype)
+    if fitting and not matrix.values.any():
+        raise InputError(NO_WORDS)
     return matrix
 
 
@@ -65,9 +62,9 @@ def real_counts(counts: Csr) -> Csr:
 def check_topics(n_topics: object, counts: Csr) -> int:
     """A number of topics that the documents can fill."""
     n_topics = check_integer("n_topics", n_topics, at_most=MAX_TOPICS)
-    if n_topics > (n_documents := len(counts.columns.bounds) - 1):
+    if n_topics > counts.n_rows:
         raise InputError(
-            f"n_topics must be at most the number of documents, n_samples={n_documents}, "
+            f"n_topics must be at most the number of documents, n_samples={counts.n_rows}, "
             f"got {n_topics}"
         )
     return n_topics
@@ -76,7 +73,7 @@ def check_topics(n_topics: object, counts: Csr) -> int:
 def check_memory(n_topics: int, counts: Csr, bytes_per_cell: int) -> None:
     """Refuse at once a model whose tables the system would not grant."""
     limits.check_model(n_topics, "topics", counts.n_columns)
-    needed = n_topics * (len(counts.columns.bounds) + counts.n_columns) * bytes_per_cell
+    needed = n_topics * (counts.n_rows + counts.n_columns) * bytes_per_cell
     try:
         np.empty(needed, dtype=np.uint8)  # Reserved but never touched, which costs nothing.
     except MemoryError:
@@ -102,7 +99,7 @@ def check_alpha(alpha: ArrayLike, n_topics: int) -> Floats:
 def check_vocabulary(vocabulary: Iterable[str], n_words: int) -> list[str]:
     """The words in column order, from a list of them or a mapping from word to column."""
     words = list(vocabulary)
-    if isinstance(vocabulary, dict):
+    if isinstance(vocabulary, Mapping):
         words.sort(key=vocabulary.__getitem__)
     if len(words) != n_words:
         raise InputError(f"the vocabulary has {len(words)} words, but there are {n_words} columns")

@@ -94,11 +94,12 @@ class LabeledLDA(MixtureModel):
         A document with an empty list or a missing value may use every topic.
         """
         self._forget()
-        n_iter, eta = check_integer("n_iter", self.n_iter), checks.check_prior("eta", self.eta)
-        counts = checks.whole_counts(checks.check_words(checks.check_counts(self, X, fitting=True)))
-        classes, labels = _number_labels(y, len(counts.columns.bounds) - 1, self.background)
+        n_iter = check_integer("n_iter", self.n_iter)
+        eta = checks.check_prior("eta", self.eta)
+        counts = checks.whole_counts(checks.check_counts(self, X, fitting=True))
+        classes, labels = _number_labels(y, counts.n_rows, self.background)
         n_topics = len(classes) + bool(self.background)
-        checks.check_memory(n_topics, counts, 8)
+        checks.check_memory(n_topics, counts, bytes_per_cell=8)
         alpha = checks.check_alpha(self.alpha, n_topics)
         alpha[len(classes) :] = _BACKGROUND_ALPHA
         plan = Plan(n_topics, seed=check_seed(self.random_state), labels=labels)

@@ -1,7 +1,7 @@
 """Latent Dirichlet allocation."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,15 @@ from doxa.topics.gibbs import Plan, Sampler
 from doxa.topics.mixture import MixtureModel, smoothed
 from doxa.topics.seeds import SeedWords, by_topic, seed_counts
 
-# By method: the default n_iter and tol, and n_iter for a trial of a number of topics.
-_DEFAULTS = {"gibbs": (1000, 0.0, 150), "variational": (100, 1e-5, 25)}
+
+class _Defaults(NamedTuple):
+    n_iter: int
+    tol: float
+    #: For each number of topics that "auto" tries.
+    trial_n_iter: int
+
+
+_DEFAULTS = {"gibbs": _Defaults(1000, 0.0, 150), "variational": _Defaults(100, 1e-5, 25)}
 _MERGED_SHARDS = 8
 
 
@@ -132,11 +139,13 @@ class LDA(MixtureModel):
         """
         check_choice("method", self.method, _DEFAULTS)
         check_number("inference_tol", self.inference_tol, at_least=0)
-        self._stopping(), self._layout()
+        # Bad settings are refused here, before the last fit is dropped.
+        self._stopping()
+        self._layout()
         resuming = self.warm_start and self.__sklearn_is_fitted__()
         if not resuming:
             self._forget()
-        counts = checks.check_words(checks.check_counts(self, X, fitting=not resuming))
+        counts = checks.check_counts(self, X, fitting=not resuming)
         counts = (
             checks.real_counts(counts) if self._is_variational() else checks.whole_counts(counts)
         )
@@ -151,7 +160,7 @@ class LDA(MixtureModel):
             n_topics = self._choose_n_topics(counts, vocabulary, seed)
         else:
             n_topics = checks.check_topics(self.n_topics, counts)
-        checks.check_memory(n_topics, counts, 48 if self._is_variational() else 8)
+        checks.check_memory(n_topics, counts, bytes_per_cell=48 if self._is_variational() else 8)
         alpha, eta = checks.check_alpha(self.alpha, n_topics), checks.check_prior("eta", self.eta)
         if resuming and self.optimize_priors:
             alpha, eta = self.alpha_, self.eta_
@@ -205,7 +214,10 @@ class LDA(MixtureModel):
         if np.ndim(self.alpha):
             raise InputError("with n_topics='auto', alpha must be one number")
         trial: LDA = clone(self).set_params(
-            n_iter=_DEFAULTS[self.method][2], warm_start=False, random_state=seed, progress=False
+            n_iter=_DEFAULTS[self.method].trial_n_iter,
+            warm_start=False,
+            random_state=seed,
+            progress=False,
         )
 
         def fit(n_topics: int, sample: Matrix) -> MixtureModel:
@@ -222,6 +234,8 @@ class LDA(MixtureModel):
             raise InputError(f"warm_start cannot turn {self.n_topics_} topics into {self.n_topics}")
         if self._is_variational() == hasattr(self, "assignments_"):
             raise InputError(f"warm_start cannot change the method to {self.method!r}")
+        if not counts.values.any():
+            raise InputError(checks.NO_WORDS)
         if self._is_variational():
             return  # It keeps nothing of a document, so any rows will do.
         before = self._sizes()[0]

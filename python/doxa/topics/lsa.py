@@ -59,14 +59,14 @@ class LSA(TopicModel):
     def fit(self, X: MatrixLike, y: object = None) -> Self:
         """Find the axes of a matrix of shape (n_documents, n_words)."""
         self._forget()
-        rows = checks.check_words(checks.check_matrix(self, X, fitting=True))
+        rows = checks.check_matrix(self, X, fitting=True)
         n_topics = checks.check_topics(self.n_topics, rows)
         if n_topics > rows.n_columns:
             raise InputError(
                 f"n_topics must be at most the number of words, n_features={rows.n_columns}, "
                 f"got {n_topics}"
             )
-        checks.check_memory(n_topics, rows, 32)
+        checks.check_memory(n_topics, rows, bytes_per_cell=32)
         matrix = rows.to_scipy().astype(np.float64, copy=False)
         magnitudes = abs(matrix)
         self.document_sizes_, self.word_sizes_ = magnitudes.sum(axis=1), magnitudes.sum(axis=0)

@@ -70,17 +70,16 @@ class PLSA(MixtureModel):
     def fit(self, X: MatrixLike, y: object = None) -> Self:
         """Learn topics from word counts, or weights, of shape (n_documents, n_words)."""
         self._forget()
-        n_iter, tol = (
-            check_integer("n_iter", self.n_iter),
-            check_number("tol", self.tol, at_least=0),
-        )
-        counts = checks.real_counts(checks.check_words(checks.check_counts(self, X, fitting=True)))
+        n_iter = check_integer("n_iter", self.n_iter)
+        tol = check_number("tol", self.tol, at_least=0)
+        counts = checks.real_counts(checks.check_counts(self, X, fitting=True))
         n_topics = checks.check_topics(self.n_topics, counts)
-        checks.check_memory(n_topics, counts, 16)
-        by_word, n_tokens = to_csr(counts.to_scipy().T, np.float32), counts.values.sum(dtype=float)
+        checks.check_memory(n_topics, counts, bytes_per_cell=16)
+        by_word = to_csr(counts.to_scipy().T, np.float32)
+        n_tokens = counts.values.sum(dtype=np.float64)
         random = np.random.default_rng(check_seed(self.random_state))
         words = 1 - random.random((counts.n_columns, n_topics), dtype=np.float32)
-        documents = np.ones((len(counts.columns.bounds) - 1, n_topics), dtype=np.float32)
+        documents = np.ones((counts.n_rows, n_topics), dtype=np.float32)
         history: list[float] = []
         with running("Finding topics", self.n_jobs, self.progress) as run:
             while len(history) < n_iter:

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from doxa._base.arrays import Csr, to_csr
 from doxa._base.checks import check_integer, check_number
 from doxa._base.errors import InputError
-from doxa.topics.checks import MAX_COUNT, check_vocabulary
+from doxa.topics.checks import MAX_COUNT
 
 SeedWords = Sequence[Sequence[str | int]] | Mapping[int, Sequence[str | int]]
 
@@ -24,7 +24,7 @@ def by_topic(seed_words: SeedWords | None) -> dict[int, Sequence[str | int]]:
 def seed_counts(
     seeds: dict[int, Sequence[str | int]],
     weight: float,
-    vocabulary: Iterable[str] | None,
+    vocabulary: list[str] | None,
     counts: Csr,
     n_topics: int,
 ) -> Csr | None:
@@ -35,8 +35,7 @@ def seed_counts(
     if max(seeds) >= n_topics:
         raise InputError(f"there are seed words for topic {max(seeds)}, but n_topics is {n_topics}")
     n_words = counts.n_columns
-    names = [] if vocabulary is None else check_vocabulary(vocabulary, n_words)
-    column_of = {word: column for column, word in enumerate(names)}
+    column_of = {word: column for column, word in enumerate(vocabulary or ())}
 
     def find(word: str | int) -> int:
         if not isinstance(word, str):

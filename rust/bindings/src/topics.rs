@@ -200,11 +200,14 @@ pub mod topics {
         topics: RaggedInput,
         n_words: usize,
         window: NonZeroUsize,
-        forgetful: bool,
+        like_gensim: bool,
         run: Run,
     ) -> PyResult<Output<'py, u64>> {
         let (documents, topics) = (documents.view()?, topics.view()?);
-        let config = windows::Config { window, forgetful };
+        let config = windows::Config {
+            window,
+            like_gensim,
+        };
         let count = |control: &_| windows::count(documents, topics, n_words, config, control);
         Ok(PyArray1::from_vec(py, run.kernel(py, count)?))
     }

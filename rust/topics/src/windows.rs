@@ -16,7 +16,7 @@ pub struct Config {
     /// Tokens in a window. A shorter document is one window.
     pub window: NonZeroUsize,
     /// Take a word as gone once any of its tokens leaves the window, as gensim does.
-    pub forgetful: bool,
+    pub like_gensim: bool,
 }
 
 /// For each topic of `n` words, an `n` by `n` table of the windows that hold both words; end to
@@ -97,7 +97,7 @@ impl Scan<'_> {
             self.enter(word, 0);
         }
         for (window, (&old, &new)) in (1..).zip(tokens.iter().zip(entering)) {
-            self.leave(old, window, config.forgetful);
+            self.leave(old, window, config.like_gensim);
             self.enter(new, window);
         }
         for &word in &tokens[entering.len()..] {

@@ -17,7 +17,7 @@ from doxa._base.arrays import bounds_of
 from doxa._base.errors import InputError
 from doxa._base.files import staged_file
 from doxa.analysis.batches import LEARNED_BYTES, LEARNED_ROWS
-from doxa.distributed.shards import Shards, choose_rows
+from doxa.distributed.shards import NO_ROWS, Shards, choose_rows
 from doxa.distributed.tasks import Job, finish, finish_each
 from doxa.tables import Table, as_table
 from doxa.tables.cells import column_text, to_arrow
@@ -64,7 +64,7 @@ class Spool:
         tasks = tables.each(Job(_spool_shard, folder), range(len(tables)))
         shards = [own for _, own in sorted(finish_each(tasks, "Reading", progress))]
         if not (pieces := [piece for own, _, _ in shards for piece in own]):
-            raise InputError("the input has no rows")
+            raise InputError(NO_ROWS)
         schema = _common_schema(schema for _, schemas, _ in shards for schema in schemas)
         notes = _join_notes([notes for _, _, notes in shards])
         return cls(

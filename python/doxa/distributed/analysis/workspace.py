@@ -19,10 +19,8 @@ INPUT, MODEL = "input", "model.doxa"
 def workspace(out: Path, files: Iterable[Path], settings: Any) -> Iterator[Path]:
     """A folder inside ``out``. An interrupted run leaves it to the next with the same input."""
     versions = [(path, (about := path.stat()).st_size, about.st_mtime_ns) for path in files]
-    folder, is_new = (
-        out / f"{_PREFIX}{digest([VERSION, settings, versions])[:16]}",
-        not out.exists(),
-    )
+    folder = out / f"{_PREFIX}{digest([VERSION, settings, versions])[:16]}"
+    is_new = not out.exists()
     for stale in set(out.glob(f"{_PREFIX}*")) - {folder}:
         shutil.rmtree(stale)
     folder.mkdir(parents=True, exist_ok=True)

@@ -37,7 +37,7 @@ pub(super) fn redraw(
     macro_rules! run {
         ($sampler:ident, $tokens:expr, $width:expr) => {{
             let (documents, words, totals) = (&mut *documents, &mut *words, &mut *cell.totals);
-            let (counts, stream) = (Counts { documents, words, totals }, &mut cell.stream);
+            let (counts, stream) = (Tables { documents, words, totals }, &mut cell.stream);
             dispatch!(model.control.simd(), simd => {
                 $sampler(simd, $tokens, counts, $width, scratch, stream, model)
             })
@@ -53,7 +53,8 @@ pub(super) fn redraw(
     run!(one_by_one, single, width)
 }
 
-struct Counts<'a> {
+/// Tokens by topic: a row for each document, a row for each word, and one in all.
+struct Tables<'a> {
     documents: &'a mut [i32],
     words: &'a mut [i32],
     totals: &'a mut [i32],
@@ -81,7 +82,7 @@ impl Rows {
 fn one_by_one<S: Simd>(
     simd: S,
     tokens: &mut [Token],
-    mut counts: Counts<'_>,
+    mut counts: Tables<'_>,
     width: usize,
     scratch: &mut [f32],
     stream: &mut Stream,
@@ -122,7 +123,7 @@ fn one_by_one<S: Simd>(
 fn in_batches<S: Simd>(
     simd: S,
     tokens: &mut [Token],
-    mut counts: Counts<'_>,
+    mut counts: Tables<'_>,
     width: usize,
     scratch: &mut [f32],
     stream: &mut Stream,
@@ -194,7 +195,7 @@ fn read(tokens: &[Token], step: usize, width: usize) -> ([Rows; BATCH], [usize; 
     (rows, topics)
 }
 
-impl Counts<'_> {
+impl Tables<'_> {
     #[inline(always)]
     fn prefetch(&self, rows: &[Rows; PASS], width: usize) {
         for line in 0..width.div_ceil(PER_LINE) {
@@ -238,7 +239,7 @@ fn rescale<S: Simd>(
 fn weigh<S: Simd>(
     simd: S,
     rows: &[Rows; PASS],
-    counts: &Counts<'_>,
+    counts: &Tables<'_>,
     scales: &[f32],
     scaled_alpha: &[f32],
     eta: f32,
