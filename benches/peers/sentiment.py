@@ -1,80 +1,41 @@
-"""Sentiment against VADER and SnowNLP: speed from raw text, and accuracy without labels."""
+"""How often sentiment is right without labels, and how good induced lexicons are."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from unittest.mock import patch
 
 import numpy as np
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import doxa
-from benches.corpora import column
+from benches.corpora import column, data_folder
+from benches.pages import Row
+from benches.peers._sentiment_peers import vader
 from benches.polarity import balanced_accuracy, lexicon_auc, seeds_of, skewed
-from benches.race import Entrant, Settings, race
 from doxa.sentiment import PhrasePMI, adaptation
 from doxa.sentiment.induction.shards import DEFAULT_GRAPHS
+from doxa.sentiment.labels import labels_of
 from doxa.sentiment.ngrams import NgramLearner
 from doxa.text.tokens import Tokens
 
-CORPORA = ("en-movies", "en-imdb", "en-sentences", "zh-hotel", "zh-shopping", "ko-movies")
+_REVIEWS = ("en-movies", "en-imdb", "en-sentences", "zh-hotel", "zh-shopping", "ko-movies")
+_CORPORA = (*_REVIEWS, "en-tweets")
+_KINDS = ("neg", "neu", "pos")
 #: Where many models are fitted, the large corpora are sampled.
-SAMPLES = {"en-imdb": 10_000, "zh-shopping": 15_000, "ko-movies": 20_000}
+_SAMPLES = {"en-imdb": 10_000, "zh-shopping": 15_000, "ko-movies": 20_000}
 
 
-def scorer(settings: Settings) -> None:
-    """Whole corpora, from raw text."""
-    vader = SentimentIntensityAnalyzer()
-    for corpus, size in (("en-imdb", 3000), ("en-sentences", None), ("en-tweets", None)):
-        peer = {"VADER": lambda text: vader.polarity_scores(text)["compound"]}
-        _race_scorer(corpus, size, peer, settings)
-    from snownlp import SnowNLP  # Loads its models on import.
-
-    peer = {"SnowNLP": lambda text: SnowNLP(text or " ").sentiments - 0.5}
-    _race_scorer("zh-hotel", 500, peer, settings)
-
-
-def one_at_a_time(settings: Settings) -> None:
-    """A call for each text. Every repeat gets new texts, so remembered words flatter nobody."""
-    ours, vader = doxa.LexiconScorer(), SentimentIntensityAnalyzer()
-    ours.predict(["warm"])
-    for corpus in ("en-sentences", "en-tweets", "en-restaurants"):
-        texts = column(corpus, sample=1000 * settings.repeats)
-        calls = {"doxa": lambda text: ours.predict([text]), "VADER": vader.polarity_scores}
-        entrants = {name: _by_turns(call, texts, settings.repeats) for name, call in calls.items()}
-        race(f"1,000 texts of {corpus}, one a call", entrants, settings)
-
-
-def analyzer(settings: Settings) -> None:
-    """Fitting and labelling, from raw text."""
-    vader = SentimentIntensityAnalyzer()
-    for corpus, size in (("en-imdb", 300), ("en-imdb", 3000), ("en-tweets", None)):
-        texts, labels = column(corpus, sample=size), np.array(column(corpus, "label", size))
-
-        def ours(texts: list[str] = texts) -> np.ndarray:
-            tokens = doxa.Tokenizer().tokenize(texts, n_jobs=settings.threads)
-            model = doxa.SentimentAnalyzer(n_jobs=settings.threads).fit(tokens)
-            return model.decision_function(tokens)
-
-        def peer(texts: list[str] = texts) -> np.ndarray:
-            return np.array([vader.polarity_scores(text)["compound"] for text in texts])
-
-        quality = _accuracy_on(labels)
-        entrants = {"doxa": Entrant(ours, quality), "VADER": Entrant(peer, quality)}
-        race(f"SentimentAnalyzer on {len(texts):,} texts of {corpus}", entrants, settings)
-
-
-def accuracy(settings: Settings) -> None:
+def accuracy() -> Iterator[Row]:
     """Balanced accuracy on whole corpora."""
 
     def without_labels(corpus: str) -> float:
         tokens, labels = _corpus(corpus, whole=True)
         return balanced_accuracy(_adapted(tokens), labels)
 
-    _table("Whole corpora", {"SentimentAnalyzer": without_labels}, (*CORPORA, "en-tweets"))
+    return _table("Whole corpora", {"SentimentAnalyzer": without_labels}, _CORPORA)
 
 
-def ablation(settings: Settings) -> None:
+def ablation() -> Iterator[Row]:
     """What each step adds to balanced accuracy."""
 
     def step(score: Callable[[Tokens, str], np.ndarray]) -> Callable[[str], float]:
@@ -102,41 +63,51 @@ def ablation(settings: Settings) -> None:
         "... without the projection": without(NgramLearner, "smoothed", lambda *_: 0),
         "... with labels, 5-fold": _cross_validated,
     }
-    _table("Ablation", rows, (*CORPORA, "en-tweets"))
+    return _table("Step", rows, _CORPORA)
 
 
-def shares(settings: Settings) -> None:
+def shares() -> Iterator[Row]:
     """The negative share, on samples of known make-up."""
-    print("\nError of the negative share in points / % called neu / % of the rest right\n")
-    print("| Corpus | 90% positive | 50% | 10% |\n| --- | --- | --- | --- |")
-    for corpus in (*CORPORA, "en-tweets"):
-        (tokens, labels), cells = _corpus(corpus), []
+    for corpus in _CORPORA:
+        tokens, labels = _corpus(corpus)
+        row: Row = {"Corpus": corpus}
         for positive in (0.9, 0.5, 0.1):
             rows = skewed(labels, positive)
             found = doxa.SentimentAnalyzer().fit_predict(tokens.take(rows).compact())
             called, truth = found[found != "neu"], labels[rows][found != "neu"]
             error, neutral = np.mean(called == "neg") - (1 - positive), np.mean(found == "neu")
             right = np.mean(called == truth)
-            cells.append(f"{100 * error:+.1f} / {100 * neutral:.1f} / {100 * right:.1f}")
-        print(f"| {corpus} | {' | '.join(cells)} |", flush=True)
+            cell = f"{100 * error:+.1f} / {100 * neutral:.1f} / {100 * right:.1f}"
+            row[f"{positive:.0%} positive"] = cell
+        yield row
 
 
-def neutrals(settings: Settings) -> None:
-    """Three classes on en-tweets, which is nearly half neutral."""
-    (tokens, labels), vader = _corpus("en-tweets"), SentimentIntensityAnalyzer()
-    compound = np.array([vader.polarity_scores(text)["compound"] for text in tokens.texts])
-    found = {
-        "SentimentAnalyzer": doxa.SentimentAnalyzer().fit_predict(tokens),
-        "LexiconScorer": doxa.LexiconScorer().predict(tokens),
-        "VADER": np.select([compound >= 0.05, compound <= -0.05], ["pos", "neg"], "neu"),
+def neutrals() -> Iterator[Row]:
+    """Recall of three classes on en-tweets, which is nearly half neutral."""
+    tokens, labels = _corpus("en-tweets")
+    for name, found in _labellings(list(tokens.texts)).items():
+        recalls = {kind: 100 * np.mean(found[labels == kind] == kind) for kind in _KINDS}
+        yield {"Recall": name} | _with_mean(recalls)
+
+
+def complaints() -> Iterator[Row]:
+    """What the reviews of a happy product are called, by their stars."""
+    table = doxa.read_table(data_folder() / "exports" / "amazon-alexa.tsv")
+    table = table[table["verified_reviews"].fillna("").str.strip() != ""]
+    stars = table["rating"].to_numpy(int)
+    for name, found in _labellings(table["verified_reviews"].tolist()).items():
+        row: Row = {"neg / neu / pos": name}
+        for rating, title in ((1, "1 star"), (3, "3 stars"), (5, "5 stars")):
+            called = found[stars == rating]
+            row[title] = " / ".join(f"{100 * np.mean(called == kind):.0f}" for kind in _KINDS)
+        yield row | {"Negative share": f"{np.mean(found[found != 'neu'] == 'neg'):.1%}"}
+    yield {
+        "neg / neu / pos": "The stars",
+        "Negative share": f"{np.mean(stars[stars != 3] < 3):.1%}",
     }
-    print("\n| Recall | neg | neu | pos | Mean |\n| --- | ---: | ---: | ---: | ---: |")
-    for name, guessed in found.items():
-        recalls = [100 * np.mean(guessed[labels == kind] == kind) for kind in ("neg", "neu", "pos")]
-        print(f"| {name} | {' | '.join(f'{x:.1f}' for x in [*recalls, np.mean(recalls)])} |")
 
 
-def lexicons(settings: Settings) -> None:
+def lexicons() -> Iterator[Row]:
     """AUC against gold lexicons, from ten seeds a pole."""
 
     def auc(**options: object) -> Callable[[str], float]:
@@ -146,10 +117,10 @@ def lexicons(settings: Settings) -> None:
     for graph in DEFAULT_GRAPHS:
         rows[f"... without {graph}"] = auc(graph={*DEFAULT_GRAPHS} - {graph})
     rows |= {"PMI": auc(method="pmi"), "Conjunctions": auc(method="conjunctions")}
-    _table("Lexicon AUC", rows, CORPORA)
+    return _table("Method", rows, _REVIEWS)
 
 
-def trees(settings: Settings) -> None:
+def trees() -> Iterator[Row]:
     """Whether spaCy's dependency trees help."""
     import spacy
 
@@ -171,12 +142,12 @@ def trees(settings: Settings) -> None:
         "Accuracy, scopes from word order": scored(tokens),
         "Accuracy, scopes from trees": scored(documents),
     }
-    _table("Trees", rows, [corpus])
+    return ({"Measure": name, corpus: f"{measure(corpus):.1f}"} for name, measure in rows.items())
 
 
 @cache
 def _corpus(name: str, whole: bool = False) -> tuple[Tokens, np.ndarray]:
-    size = None if whole else SAMPLES.get(name)
+    size = None if whole else _SAMPLES.get(name)
     tokens = doxa.Tokenizer().tokenize(column(name, sample=size))
     return tokens, np.array(column(name, "label", size))
 
@@ -205,33 +176,24 @@ def _cross_validated(corpus: str) -> float:
     return balanced_accuracy(scores, labels)
 
 
-def _table(title: str, rows: Mapping[str, Callable[[str], float]], corpora: Iterable[str]) -> None:
-    corpora = list(corpora)
-    print(f"\n| {title} | {' | '.join(corpora)} | Mean |\n| --- |{' ---: |' * (len(corpora) + 1)}")
+def _labellings(texts: list[str]) -> dict[str, np.ndarray]:
+    compound = vader(texts)
+    labels, scores, _ = doxa.SentimentAnalyzer().fit(texts).judge(texts)
+    return {
+        "SentimentAnalyzer": labels,
+        "... by the sign of its score": labels_of(scores),
+        "LexiconScorer": doxa.LexiconScorer().predict(texts),
+        "VADER": np.select([compound >= 0.05, compound <= -0.05], ["pos", "neg"], "neu"),
+    }
+
+
+def _table(
+    title: str, rows: Mapping[str, Callable[[str], float]], corpora: Iterable[str]
+) -> Iterator[Row]:
     for name, measure in rows.items():
-        figures = [measure(corpus) for corpus in corpora]
-        cells = " | ".join(f"{figure:.1f}" for figure in [*figures, np.mean(figures)])
-        print(f"| {name} | {cells} |", flush=True)
+        yield {title: name} | _with_mean({corpus: measure(corpus) for corpus in corpora})
 
 
-def _accuracy_on(labels: np.ndarray) -> Callable[[np.ndarray], str]:
-    return lambda scores: f"balanced accuracy {balanced_accuracy(scores, labels):.1f}"
-
-
-def _by_turns(call: Callable[[str], object], texts: list[str], repeats: int) -> Entrant:
-    parts = iter([texts[first::repeats] for first in range(repeats)])
-    return Entrant(lambda: [call(text) for text in next(parts)], lambda _: "")
-
-
-def _race_scorer(
-    corpus: str, size: int | None, peers: Mapping[str, Callable[[str], float]], settings: Settings
-) -> None:
-    texts, quality = (
-        column(corpus, sample=size),
-        _accuracy_on(np.array(column(corpus, "label", size))),
-    )
-    ours = doxa.LexiconScorer(n_jobs=settings.threads)
-    entrants = {"doxa": Entrant(lambda: ours.decision_function(texts), quality)}
-    for name, score in peers.items():
-        entrants[name] = Entrant(lambda score=score: np.array([*map(score, texts)]), quality)
-    race(f"LexiconScorer on {len(texts):,} texts of {corpus}", entrants, settings)
+def _with_mean(figures: dict[str, float]) -> Row:
+    figures = figures | {"Mean": float(np.mean(list(figures.values())))}
+    return {name: f"{figure:.1f}" for name, figure in figures.items()}

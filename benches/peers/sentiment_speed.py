@@ -63,7 +63,7 @@ _SPLITTER_IMPORTS = {
 _LOAD_SPLITTER = {
     "en": "",
     "zh": "; import rjieba; rjieba.cut('好')",
-    "ko": "; import kiwipiepy; kiwipiepy.Kiwi(num_workers=1, load_multi_dict=False).tokenize('좋다')",
+    "ko": "; import kiwipiepy; kiwipiepy.Kiwi(1, load_multi_dict=False).tokenize('좋다')",
 }
 
 

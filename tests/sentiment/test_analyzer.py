@@ -6,7 +6,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 
 from benches.polarity import balanced_accuracy, skewed
-from doxa import InputError, LexiconScorer, SentimentAnalyzer, Tokenizer
+from doxa import InputError, LexiconScorer, SentimentAnalyzer, Tokenizer, read_table
 
 PRAISE = ["Great kettle", "I love it", "Works perfectly", "Excellent value", "Very happy with it"]
 BLAME = ["Terrible kettle", "It broke", "Waste of money", "Not good", "Very disappointed"]
@@ -151,6 +151,12 @@ def test_no_complaints_are_invented_in_a_happy_corpus(corpus):
     analyzer = SentimentAnalyzer().fit(happy)
     assert np.mean(analyzer.predict(happy) == "neg") < 0.07
     assert analyzer.predict(["质量很差，非常失望", "Awful."]).tolist() == ["neg", "neg"]
+
+
+def test_a_plain_complaint_is_found_however_happy_the_others_are(data):
+    reviews = read_table(data / "exports" / "amazon-alexa.tsv")["verified_reviews"]
+    analyzer = SentimentAnalyzer().fit(reviews)
+    assert set(analyzer.predict(["Not good at all!", "It is very slow"])) == {"neg"}
 
 
 def test_each_language_of_a_mixed_corpus_does_as_well_as_alone(column):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from doxa import induce_lexicon
-from doxa.sentiment.induction.conjunctions import dissimilarity, likeness_of, split
+from benches.polarity import lexicon_auc, seeds_of
+from doxa import Tokenizer, induce_lexicon
+from doxa.sentiment.induction.conjunctions import likeness_of, split
 
 WORDS = ["good", "nice", "fair", "bad", "cruel"]
 COUNTS = {
@@ -27,6 +28,12 @@ def sides(lexicon):
     return {word: np.sign(score) for word, score in lexicon.items()}
 
 
+def dissimilarity(likeness, is_upper):
+    """The paper's criterion: each group's dissimilarity over ordered pairs, over its size."""
+    apart = (0.5 - likeness.toarray()) * (1 - np.eye(len(is_upper)))
+    return sum(apart[group][:, group].sum() / group.sum() for group in (is_upper, ~is_upper))
+
+
 def test_worked_example():
     counts = np.zeros((2, 5, 5))
     for (one, other), pair in COUNTS.items():
@@ -37,7 +44,7 @@ def test_worked_example():
     assert (best.tolist(), second.tolist()) == ([1, 1, 1, 0, 0], [1, 1, 0, 0, 0])
     assert dissimilarity(likeness, best) == pytest.approx(0.811111, abs=1e-6)
     assert dissimilarity(likeness, second) == pytest.approx(1.133333, abs=1e-6)
-    assert split(likeness, np.random.default_rng(0)).tolist() in (best.tolist(), (~best).tolist())
+    assert split(likeness, second, np.zeros(5, bool)).tolist() == best.tolist()
 
 
 def test_the_commoner_group_is_positive_unless_seeds_say_otherwise():
@@ -58,3 +65,23 @@ def test_a_separate_component_is_reported_and_left_out():
     with pytest.warns(UserWarning, match="2 adjectives are left out"):
         lexicon = induce_lexicon([*TEXTS, "It is red and big."], ["good"], ["bad"], "conjunctions")
     assert set(lexicon) == set(WORDS)
+
+
+def test_seeds_stay_on_their_side_whatever_the_links_say():
+    lexicon = induce_lexicon(TEXTS, ["good"], ["nice"], "conjunctions")
+    assert lexicon["good"] > 0 > lexicon["nice"]
+
+
+@pytest.mark.parametrize(("joined", "side"), [("and", 1), ("but", -1)])
+def test_one_link_is_enough(joined, side):
+    lexicon = induce_lexicon([f"It is good {joined} nice.", "It is good."], method="conjunctions")
+    assert sides(lexicon) == {"good": 1, "nice": side}
+
+
+@pytest.mark.filterwarnings("ignore:.*(left out|not words)")
+@pytest.mark.parametrize("seeds", [seeds_of("en"), (None, None)])
+def test_real_adjectives_are_parted_by_polarity_and_not_by_frequency(column, seeds):
+    tokens = Tokenizer().tokenize(column("en-sentences"))
+    lexicon = induce_lexicon(tokens, *seeds, "conjunctions")
+    assert 0.3 < np.mean([score > 0 for score in lexicon.values()]) < 0.7
+    assert lexicon_auc(lexicon, tokens, "en") > 60

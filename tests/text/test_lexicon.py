@@ -1,6 +1,7 @@
 import pytest
 
 from doxa import InputError, Lexicon, LexiconScorer, induce_lexicon
+from doxa.text.lexicon import builtin_scores
 
 ENTRIES = {"降噪豆": 2, "runs hot": -2.5, "좋다": 3}
 
@@ -16,6 +17,10 @@ def test_builtin_lexicons_are_large_and_graded(language):
     words = {term: score for term, score in Lexicon.builtin(language).items() if term not in emoji}
     assert len(words) > 1000
     assert set(words.values()) >= {-4, -3, -2, -1, 1, 2, 3, 4}
+
+
+def test_builtin_entries_are_spelled_as_terms():
+    assert Lexicon.builtin().scores == builtin_scores()
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -85,3 +85,10 @@ def to_csr(matrix: MatrixLike, dtype: DTypeLike) -> Csr:
         raise InputError(f"expected a matrix of under 2**31 columns, got shape {rows.shape}")
     columns = Ragged(aligned(rows.indptr, np.intp), aligned(rows.indices, np.int32))
     return Csr(columns, aligned(rows.data, dtype), rows.shape[1])
+
+
+def row_sums(bounds: NDArray[np.integer[Any]], values: NDArray[Any]) -> Floats:
+    """The sum of each row of values, which is 0 for an empty one."""
+    sums, filled = np.zeros(len(bounds) - 1), np.flatnonzero(bounds[1:] > bounds[:-1])
+    sums[filled] = np.add.reduceat(values, bounds[filled], dtype=np.float64)
+    return sums

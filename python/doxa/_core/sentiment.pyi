@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from doxa._base.arrays import Bounds, Floats, Indices, Mask, Ragged
 from doxa._base.run import Run
 
-__all__ = ["Rulebook", "count_pairs", "count_repeats"]
+__all__ = ["Rulebook", "count_pairs", "share_out", "votes"]
 
 _Entry = tuple[float, int, bool, float]
 _Term = tuple[str, int, _Entry | None]
@@ -24,13 +24,14 @@ class Rulebook:
     def read(
         self,
         rows: Ragged,
-        terms: Sequence[_Term],
+        terms: tuple[list[str], NDArray[np.uint8], list[_Entry | None]],
         breaks: Bounds,
         trees: tuple[NDArray[np.uint16], Indices] | None,
     ) -> tuple[_Hits, Mask]: ...
     def values(self, tokens: Sequence[_Term]) -> list[float]: ...
 
-def count_repeats(rows: Ragged, n_values: int) -> Indices: ...
+def votes(terms: Ragged, n_terms: int, values: Floats, damping: float) -> Floats: ...
+def share_out(words: Ragged, pairs: Indices, weights: Floats) -> Floats: ...
 def count_pairs(
     rows: Ragged, flipped: Mask, n_words: int, weights: Sequence[int], run: Run
 ) -> tuple[Bounds, Indices, Floats]: ...

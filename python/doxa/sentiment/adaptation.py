@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from doxa._base.arrays import Bounds, Floats, Mask, Ragged
+from doxa._base.arrays import Bounds, Floats, Mask, Ragged, row_sums
 from doxa._base.run import Run
-from doxa._core.sentiment import count_repeats
+from doxa._core import sentiment
 from doxa.sentiment.evidence import Evidence, Rule
 from doxa.sentiment.ngrams import NgramLearner, NgramWeights
 from doxa.sentiment.prevalence import Band, Scored, band_from_labels, estimate_share, neutral_band
@@ -40,8 +42,9 @@ _MOST_SAY, _SHORT = 0.7, 200
 _SILENT_DOUBT = 0.2
 #: The bar rises until at most this share of a corpus is called without an opinion word.
 _MOST_SILENT_CALLS = 0.25
-#: A text is plain if its opinion words add up to this much, and to this share of their sizes.
-_PLAIN_TOTAL, _PLAIN_SHARE = 3, 0.8
+#: A text is plain if its opinion words add up to this share of their sizes, and to this much.
+#: Blame needs less, since people put it as "not good", which negation weakens.
+_PLAIN_SHARE, _PLAIN_PRAISE, _PLAIN_BLAME = 0.8, 3, 2.4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,23 +61,50 @@ class Adaptation:
     #: A further band, for texts without an opinion word.
     silence: Band = field(default_factory=lambda: Band(0.0, 0.0))
 
-    def evidence(self, reading: Reading) -> Evidence:
-        """Items that sum to each text's raw score."""
-        opinions = reading.evidence
+    def weigh(self, reading: Reading) -> Weighing:
         votes = _weighted_votes(reading, self.vote_weight, self.familiar)
-        if self.ngrams is None:
+        learned = None if self.ngrams is None else self.ngrams.contributions(reading)
+        return Weighing(reading.evidence, votes, learned, self.baseline)
+
+    def is_neutral(self, reading: Reading, scores: Floats) -> Mask:
+        """Which raw scores are too doubtful to call."""
+        is_silent, is_plain = _settled(reading, scores)
+        return (is_silent & self.silence.holds(scores)) | (~is_plain & self.band.holds(scores))
+
+
+class Weighing(NamedTuple):
+    """What raw scores are made of: a vote for each opinion, and a learnt part for each token."""
+
+    opinions: Evidence
+    votes: Floats
+    learned: Floats | None
+    baseline: float
+
+    def scores(self) -> Floats:
+        """The raw scores. A text with no evidence owes no baseline, and scores 0."""
+        opinions, votes, learned, baseline = self
+        totals = opinions.totals(votes)
+        if learned is not None:
+            totals += row_sums(opinions.tokens.bounds, learned)
+        has_evidence = (totals != 0) | (opinions.totals(np.abs(votes)) > 0)
+        return (totals - baseline * has_evidence).round(9)
+
+    def evidence(self) -> Evidence:
+        """Items that sum to each text's raw score."""
+        opinions, votes, learned, baseline = self
+        if learned is None:
             return opinions.with_contributions(votes)
-        learned = self.ngrams.contributions(reading)
         # What was learnt of an opinion word's tokens joins that word's item.
         inner = opinions.positions
         owners = np.repeat(np.arange(len(votes)), opinions.stops - opinions.firsts)
         gained = np.bincount(owners, learned[inner] / np.bincount(inner)[inner], len(votes))
-        learned[inner] = 0
-        others = np.flatnonzero(learned)
+        is_other = learned != 0
+        is_other[inner] = False
+        others = np.flatnonzero(is_other)
         slots = np.searchsorted(others, opinions.stops)
         rules = opinions.rules | np.uint16(Rule.LEARNED) * (gained != 0)
         merged = Evidence(
-            reading.tokens,
+            opinions.tokens,
             np.insert(others, slots, opinions.firsts),
             np.insert(others + 1, slots, opinions.stops),
             np.insert(np.zeros(len(others)), slots, opinions.priors),
@@ -84,12 +114,7 @@ class Adaptation:
         sizes = np.abs(merged.contributions)
         totals = merged.totals(sizes)
         shares = sizes / np.where(totals > 0, totals, 1)[merged.rows]
-        return merged.with_contributions(merged.contributions - self.baseline * shares)
-
-    def is_neutral(self, reading: Reading, scores: Floats) -> Mask:
-        """Which raw scores are too doubtful to call."""
-        is_silent, is_plain = _settled(reading, scores)
-        return (is_silent & self.silence.holds(scores)) | (~is_plain & self.band.holds(scores))
+        return merged.with_contributions(merged.contributions - baseline * shares)
 
 
 def adapt(
@@ -160,18 +185,16 @@ def _settled(reading: Reading, scores: Floats) -> tuple[Mask, Mask]:
     """
     opinions = reading.evidence
     total, size = opinions.totals(), opinions.totals(np.abs(opinions.contributions))
-    return size == 0, total * np.sign(scores) >= np.maximum(_PLAIN_SHARE * size, _PLAIN_TOTAL)
+    least = np.maximum(_PLAIN_SHARE * size, np.where(total < 0, _PLAIN_BLAME, _PLAIN_PRAISE))
+    return size == 0, total * np.sign(scores) >= least
 
 
 def _votes(reading: Reading) -> Floats:
     """Contributions scaled so that a text's sum is like a t-statistic: how surely it leans."""
     opinions = reading.evidence
-    keys = 2 * reading.tokens.ids[opinions.stops - 1] + (opinions.contributions > 0)
-    counts = count_repeats(Ragged(opinions.bounds, keys), 2 * len(reading.tokens.terms))
-    # A word said four times counts twice, and a text repeated whole leans no further.
-    shares = opinions.contributions / np.sqrt(counts)
-    spread = np.sqrt(opinions.totals(opinions.contributions**2) + _VOTE_DAMPING)
-    return np.asarray(shares / spread[opinions.rows])
+    tokens = opinions.tokens
+    terms = Ragged(opinions.bounds, tokens.ids[opinions.stops - 1])
+    return sentiment.votes(terms, len(tokens.terms), opinions.contributions, _VOTE_DAMPING)
 
 
 def _weighted_votes(reading: Reading, weight: float, familiar: list[str]) -> Floats:
@@ -188,7 +211,9 @@ def _familiar_terms(reading: Reading, fixed: Collection[str]) -> list[str]:
 
 
 def _signed_salience(lexicon: Lexicon) -> dict[str, float]:
-    return {term: np.copysign(size, lexicon[term]) for term, size in lexicon.salience.items()}
+    return {
+        term: math.copysign(size, lexicon.scores[term]) for term, size in lexicon.salience.items()
+    }
 
 
 def _soft_labels(votes: Floats, induced: Floats) -> Floats:

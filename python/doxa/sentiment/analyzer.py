@@ -8,28 +8,29 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import threadpool_limits
 
-from doxa._base.arrays import Bounds
+from doxa._base.arrays import Bounds, Floats
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
-from doxa.sentiment.adaptation import Adaptation, adapt
+from doxa.sentiment.adaptation import Adaptation, Weighing, adapt
+from doxa.sentiment.blas import one_blas_thread
 from doxa.sentiment.evidence import Evidence
 from doxa.sentiment.induction.graphs import Graphs
+from doxa.sentiment.induction.lexicons import join
 from doxa.sentiment.induction.links import Occurrences
 from doxa.sentiment.induction.propagation import propagate
 from doxa.sentiment.induction.words import (
     ENOUGH_USES,
     Words,
     by_language,
-    join,
     sample_rows,
     term_counts,
 )
+from doxa.sentiment.judgement import Judgement
 from doxa.sentiment.labels import LABELS, labels_of, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import Reading
-from doxa.sentiment.scorer import Judgement, SentimentModel
+from doxa.sentiment.scorer import SentimentModel
 from doxa.text.lexicon import Lexicon
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -107,8 +108,7 @@ class SentimentAnalyzer(SentimentModel):
         reader, fixed = self._reader(), set(Lexicon(dict(self.words or {})))
         self.models_: dict[str, Adaptation] = {}
         lexicons = []
-        # BLAS would otherwise take threads that n_jobs did not grant.
-        with running("Learning sentiment", self.n_jobs, self.progress) as run, threadpool_limits(1):
+        with running("Learning sentiment", self.n_jobs, self.progress) as run, one_blas_thread():
             whole, quietly, done = reader.read(tokens), Run(run.threads), 0
             for language, rows in by_language(tokens):
                 reading = whole.take(rows)
@@ -126,18 +126,34 @@ class SentimentAnalyzer(SentimentModel):
 
     def judge(self, X: Texts) -> Judgement:
         """Labels, scores and evidence in one pass. A text's results do not depend on its batch."""
-        check_is_fitted(self)
         tokens = self._tokenize(X)
-        whole = self._reader().read(tokens)
-        raw, is_neutral = np.zeros(len(tokens)), np.ones(len(tokens), dtype=np.bool_)
-        parts: list[tuple[Bounds, Evidence]] = []
+        labels, scores, parts = self._decide(tokens)
+        evidence = Evidence.interleave(tokens, [(rows, part.evidence()) for rows, part in parts])
+        return Judgement(labels, scores, evidence)
+
+    def predict(self, X: Texts) -> NDArray[np.str_]:
+        """For each text "pos" or "neg", as its score leans, or "neu" within the neutral band."""
+        return self._decide(self._tokenize(X))[0]
+
+    def decision_function(self, X: Texts) -> Floats:
+        """A score from -1 to 1 for each text, with the sign of the sum of its contributions."""
+        return self._decide(self._tokenize(X))[1]
+
+    def _decide(
+        self, tokens: Tokens
+    ) -> tuple[NDArray[np.str_], Floats, list[tuple[Bounds, Weighing]]]:
+        """Labels, scores, and what the scores of each language's rows are made of."""
+        if not hasattr(self, "models_"):
+            check_is_fitted(self)
+        whole, parts = self._reader().read(tokens), []
+        raw, called = np.zeros((2, len(tokens)))
         for language, rows in by_language(tokens):
-            model, reading = self.models_.get(language, Adaptation()), whole.take(rows)
-            parts.append((rows, model.evidence(reading)))
-            raw[rows] = parts[-1][1].totals().round(9)
-            is_neutral[rows] = model.is_neutral(reading, raw[rows])
-        labels = labels_of(raw * ~is_neutral)
-        return Judgement(labels, np.tanh(raw / _SCORE_UNIT), Evidence.interleave(tokens, parts))
+            model, reading = self.models_.get(language) or Adaptation(), whole.take(rows)
+            weighing = model.weigh(reading)
+            raw[rows] = scores = weighing.scores()
+            called[rows] = scores * ~model.is_neutral(reading, scores)
+            parts.append((rows, weighing))
+        return labels_of(called), np.tanh(raw / _SCORE_UNIT), parts
 
     def _tokenize(self, texts: Texts) -> Tokens:
         return Tokenizer(self.language).tokenize(texts, n_jobs=self.n_jobs, progress=self.progress)
@@ -149,7 +165,7 @@ class SentimentAnalyzer(SentimentModel):
 def _induce(reading: Reading, seeds: dict[str, float], run: Run) -> Lexicon:
     reading = reading.take(sample_rows(reading.tokens, _MOST_GRAPH_TOKENS))
     words = Words(term_counts(reading.tokens), seeds, ENOUGH_USES)
-    if not any(seeds.get(term) for term in words.terms):
+    if not words.values_of(seeds).any():
         return Lexicon({})
     graphs = Graphs(words, Occurrences(words, reading).count_links(run))
-    return propagate(graphs, _GRAPHS, seeds, 0, run.threads)
+    return propagate(graphs, _GRAPHS, seeds, 0, run)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import IntFlag, auto
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,14 +63,14 @@ class Evidence:
     def with_contributions(self, contributions: Floats) -> Evidence:
         return replace(self, contributions=contributions)
 
-    @property
+    @cached_property
     def bounds(self) -> Bounds:
         """Text ``r`` has the items from ``bounds[r]`` to ``bounds[r + 1]``."""
-        return np.searchsorted(self.stops, self.tokens.bounds, "right")
+        return self.stops.searchsorted(self.tokens.bounds, "right")
 
     @cached_property
     def rows(self) -> Bounds:
-        return np.repeat(np.arange(len(self.tokens)), np.diff(self.bounds))
+        return np.arange(len(self.tokens)).repeat(self.bounds[1:] - self.bounds[:-1])
 
     @property
     def positions(self) -> Bounds:
@@ -94,22 +94,28 @@ class Evidence:
 
     def frame(self) -> pd.DataFrame:
         """A table with a line for each item."""
-        import pandas as pd
+        from pandas import RangeIndex
+        from pandas.api.internals import create_dataframe_from_blocks
 
-        rows, starts, ends, texts = self.rows, self.starts, self.ends, self.tokens.texts
-        places = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        names = {
-            bits: ", ".join(str(rule.name).lower() for rule in Rule(bits))
-            for bits in np.unique(self.rules).tolist()
-        }
-        return pd.DataFrame(
-            {
-                "row": rows,
-                "text": pd.array([texts[row][start:end] for row, start, end in places], object),
-                "start": starts,
-                "end": ends,
-                "prior": self.priors,
-                "contribution": self.contributions,
-                "rules": [names[bits] for bits in self.rules.tolist()],
-            }
-        )
+        places, texts = np.array([self.rows, self.starts, self.ends]), self.tokens.texts
+        words = [texts[row][start:end] for row, start, end in zip(*places.tolist(), strict=True)]
+        rules = list(map(_rule_names, self.rules.tolist()))
+        # For one sentence, the usual constructor would take longer than all the rest.
+        blocks = [
+            (places, np.array([0, 2, 3])),
+            (np.array([words, rules], dtype=object), np.array([1, 6])),
+            (np.array([self.priors, self.contributions]), np.array([4, 5])),
+        ]
+        return create_dataframe_from_blocks(blocks, RangeIndex(len(words)), _columns().view())
+
+
+@cache
+def _columns() -> Any:
+    from pandas import Index
+
+    return Index(["row", "text", "start", "end", "prior", "contribution", "rules"])
+
+
+@cache
+def _rule_names(bits: int) -> str:
+    return ", ".join(str(rule.name).lower() for rule in Rule(bits))

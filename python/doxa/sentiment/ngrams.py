@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from doxa._base.arrays import Bounds, Floats, Matrix, Ragged
+from doxa._base.arrays import Bounds, Floats, Matrix, Ragged, aligned, row_sums
 from doxa._base.run import Run
-from doxa._core.sentiment import count_repeats
-from doxa.classify import NaiveBayes
+from doxa._core import sentiment
 from doxa.features.units import NEGATED
 from doxa.features.vocabulary import ANY_NUMBER, GAP, Vocabulary
 from doxa.sentiment.rules import Reading
@@ -37,20 +34,9 @@ class NgramWeights:
 
     def contributions(self, reading: Reading) -> Floats:
         """What each token adds to its text's score. The two tokens of a pair share its weight."""
-        tokens = reading.tokens
-        located = self.vocabulary.locate(*_units(reading))
-        by_token, distinct = np.zeros(len(tokens.ids)), np.ones(len(tokens))
-        for length, columns in enumerate(located, 1):
-            firsts = np.flatnonzero(columns != GAP)
-            found = Ragged(np.searchsorted(firsts, tokens.bounds), columns[firsts])
-            # An n-gram counts once in a text, so its repeats share its weight.
-            shares = 1 / count_repeats(found, len(self.weights))
-            distinct += _row_sums(found.bounds, shares)
-            shares *= (self.weights / length)[found.values]
-            for offset in range(length):
-                by_token[offset:][firsts] += shares
-        by_token /= np.repeat(np.sqrt(distinct), np.diff(tokens.bounds))
-        return by_token
+        words, pairs = self.vocabulary.locate(*_units(reading))
+        weights = aligned(self.weights, np.float64)
+        return sentiment.share_out(Ragged(reading.tokens.bounds, words), pairs, weights)
 
 
 class NgramLearner:
@@ -91,20 +77,20 @@ class NgramLearner:
 
         Also returns the scores that the ``held_out`` texts would get if each had been left out.
         """
-        presence, is_positive, sizes = self.presence, targets > 0, np.abs(targets)
-        masses = np.bincount(is_positive, sizes * np.diff(presence.indptr), 2)
-        alpha = _SMOOTHING * (masses + 1) / (masses + 1).sum()
-        model = NaiveBayes(alpha=alpha.tolist()).fit(presence, is_positive, sizes)
+        presence = self.presence
+        counts = np.array([(-targets).clip(0), targets.clip(0)]) @ presence
+        masses = counts.sum(axis=1, keepdims=True) + 1
+        counts += _SMOOTHING * masses / masses.sum()
+        negative, positive = np.log(counts / counts.sum(axis=1, keepdims=True))
+        log_ratios = positive - negative
 
-        sample = presence[held_out]
+        sample = presence if len(held_out) == len(targets) else presence[held_out]
         own = np.repeat(targets[held_out], np.diff(sample.indptr))
-        own_counts = (model.feature_count_ + alpha[:, None])[
-            (own > 0).view(np.uint8), sample.indices
-        ]
-        change = np.sign(own) * np.log1p(-np.abs(own) / own_counts)
-        terms = _pruned(model.log_ratio_[sample.indices] + change)
-        sums, counts = (_row_sums(sample.indptr, part) for part in (terms, terms != 0))
-        return _pruned(model.log_ratio_), sums / np.sqrt(counts + 1)
+        own_counts = counts.ravel().take(sample.indices + len(log_ratios) * (own > 0))
+        changes = np.sign(own) * np.log1p(-np.abs(own) / own_counts)
+        weights = _pruned(log_ratios.take(sample.indices) + changes)
+        sums, sizes = (row_sums(sample.indptr, part) for part in (weights, weights != 0))
+        return _pruned(log_ratios), sums / np.sqrt(sizes + 1)
 
     def smoothed(self, targets: Floats, weights: Floats, rows: Bounds) -> Floats:
         """Weights that predict the labels of some texts from their main directions alone.
@@ -137,18 +123,14 @@ def _units(reading: Reading) -> tuple[Ragged, list[str]]:
     """The tokens, with each negated content word as a term of its own."""
     tokens = reading.tokens
     negated = np.flatnonzero(reading.negated)
-    plain, numbers = np.unique(tokens.ids[negated], return_inverse=True)
-    ids = tokens.ids.copy()
-    ids[negated] = len(tokens.terms) + numbers
-    marked = [NEGATED + tokens.terms[term] for term in plain.tolist()]
+    if len(negated) == 0:
+        return tokens.documents, tokens.terms
+    numbers, ids = dict[int, int](), tokens.ids.copy()
+    first = len(tokens.terms)
+    ids[negated] = [numbers.setdefault(id, first + len(numbers)) for id in ids[negated].tolist()]
+    marked = [NEGATED + tokens.terms[term] for term in numbers]
     return Ragged(tokens.bounds, ids), [*tokens.terms, *marked]
 
 
 def _pruned(weights: Floats) -> Floats:
     return weights * (np.abs(weights) > _FAINT)
-
-
-def _row_sums(bounds: NDArray[np.integer[Any]], values: NDArray[Any]) -> Floats:
-    sums, filled = np.zeros(len(bounds) - 1), np.flatnonzero(np.diff(bounds))
-    sums[filled] = np.add.reduceat(values, bounds[filled], dtype=np.float64)
-    return sums

@@ -7,10 +7,10 @@ doubtful texts on the minority's side are called neutral.
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from doxa._base.arrays import Bounds, Floats, Mask
 
@@ -27,7 +27,7 @@ _HALF_TRUST = 100
 _MANY_NEUTRAL = 0.15
 _MOST_CORRECTION = 0.06
 _RAREST_CLASS = 0.005
-_EM_ROUNDS = 150
+_EM_ROUNDS, _EM_TOLERANCE = 150, 1e-7
 
 
 class Band(NamedTuple):
@@ -80,12 +80,15 @@ def band_from_labels(texts: Scored, labels: Floats) -> Band:
 
 def _upper_weight(scores: Floats) -> float:
     """The weight of the upper of two normal curves that mirror each other about zero, by EM."""
-    share, mean, power = 0.5, np.abs(scores).mean(), np.square(scores).mean()
+    share, mean, power = 0.5, float(np.abs(scores).mean()), float(np.square(scores).mean())
     for _ in range(_EM_ROUNDS if power > 0 else 0):
-        variance = max(power - mean**2, power / 1000)
-        is_positive = expit(2 * mean * scores / variance + logit(share))
-        share = np.clip(is_positive.mean(), _RAREST_CLASS, 1 - _RAREST_CLASS)
-        mean = np.mean((2 * is_positive - 1) * scores)
+        variance, before = max(power - mean**2, power / 1000), (share, mean)
+        # For each score, the chance of the upper curve less that of the lower.
+        leans = np.tanh(mean / variance * scores + math.atanh(2 * share - 1))
+        share = min(max((1 + leans.sum() / len(scores)) / 2, _RAREST_CLASS), 1 - _RAREST_CLASS)
+        mean = leans @ scores / len(scores)
+        if math.dist(before, (share, mean)) < _EM_TOLERANCE:
+            break
     return float(share)
 
 

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from doxa._base.arrays import Floats, Mask, MatrixLike, to_csr
+from doxa._base.arrays import Csr, Floats, Mask, Matrix, MatrixLike, to_csr
 from doxa._base.checks import check_integer, check_number
 from doxa._base.errors import InputError
-from doxa._base.run import running
+from doxa._base.run import Run, running
 from doxa._core import rank
 
 Seeds = Iterable[int] | Mapping[int, float]
+
+#: Polarity must cross several links to reach a rare word from twenty seeds.
+WORD_DAMPING = 0.9
+_WORD_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -91,21 +95,33 @@ def polarity_rank(
     tol = check_number("tol", tol, above=0)
     max_iter = check_integer("max_iter", max_iter)
     graph = to_csr(adjacency, np.float64)
-    n_nodes = len(graph.columns.bounds) - 1
-    seeds = _seed_vector(positive, n_nodes), _seed_vector(negative, n_nodes)
+    seeds = _strengths(positive, graph.n_rows), _strengths(negative, graph.n_rows)
     if not any(pole.any() for pole in seeds):
         raise InputError("PolarityRank needs at least one seed, and got none")
     with running("PolarityRank", n_jobs) as run:
-        ranks = PolarityRanks(*rank.polarity_rank(graph, seeds, damping, tol, max_iter, run))
+        return _solve(graph, seeds, damping, tol, max_iter, run)
+
+
+def rank_words(graph: Matrix, strengths: Floats, run: Run) -> PolarityRanks:
+    """PolarityRank as lexicons use it, from a signed strength for each node."""
+    seeds = strengths.clip(0), (-strengths).clip(0)
+    return _solve(to_csr(graph, np.float64), seeds, WORD_DAMPING, _WORD_TOLERANCE, 1000, run)
+
+
+def _solve(
+    graph: Csr, seeds: tuple[Floats, Floats], damping: float, tol: float, max_iter: int, run: Run
+) -> PolarityRanks:
+    poles = _summing_to_size(seeds[0]), _summing_to_size(seeds[1])
+    ranks = PolarityRanks(*rank.polarity_rank(graph, poles, damping, tol, max_iter, run))
     if not ranks.converged:
         from sklearn.exceptions import ConvergenceWarning  # Slow to import.
 
         message = f"PolarityRank did not reach tol={tol:g} in max_iter={max_iter} passes"
-        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
     return ranks
 
 
-def _seed_vector(seeds: Seeds, n_nodes: int) -> Floats:
+def _strengths(seeds: Seeds, n_nodes: int) -> Floats:
     if isinstance(seeds, str) or not isinstance(seeds, Iterable):
         raise InputError(f"seeds must be node indices or a mapping to strengths, got {seeds!r}")
     vector = np.zeros(n_nodes)
@@ -113,7 +129,11 @@ def _seed_vector(seeds: Seeds, n_nodes: int) -> Floats:
         node = check_integer("a seed", seed, at_least=0, at_most=n_nodes - 1)
         strength = seeds[seed] if isinstance(seeds, Mapping) else 1
         vector[node] = abs(check_number(f"the strength of seed {node}", strength))
-    if vector.any():
-        vector /= vector.max()  # So that the sum cannot overflow.
-        vector *= n_nodes / vector.sum()
     return vector
+
+
+def _summing_to_size(strengths: Floats) -> Floats:
+    if not strengths.any():
+        return strengths
+    shares = strengths / strengths.max()  # So that the sum cannot overflow.
+    return np.asarray(shares * (len(shares) / shares.sum()))

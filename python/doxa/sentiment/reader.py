@@ -5,11 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import filterfalse
 from weakref import WeakKeyDictionary
-
-import numpy as np
-from numpy.typing import NDArray
 
 from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
@@ -23,7 +19,7 @@ from doxa.text.ko.morphemes import is_available
 from doxa.text.lexicon import Lexicon, builtin_scores, spell
 from doxa.text.parses import Parse
 from doxa.text.scripts import Script, character_class
-from doxa.text.terms import Kind, kinds_of, normalize
+from doxa.text.terms import Kind, kind, normalize
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
 
@@ -87,22 +83,21 @@ class Reader:
         if len(self._remembered) > _MOST_REMEMBERED_WORDS:
             self._remembered = {}
         known = self._remembered
-        if new := list(filterfalse(known.__contains__, words)):
-            terms = list(map(normalize, new))
-            known.update(zip(new, self._describe(terms, kinds_of(terms)), strict=True))
-        return self._rulebook.values([term for word in words if (term := known[word])[0]])
+        terms = [known.get(word) or self._remember(word) for word in words]
+        return self._rulebook.values([term for term in terms if term[0]])
+
+    def _remember(self, word: str) -> _Term:
+        term = normalize(word)
+        self._remembered[word] = found = term, kind(term), self._variants.entry(term)
+        return found
 
     def _apply(self, tokens: Tokens, trees: TreeScopes | None) -> tuple[Hits, Mask]:
-        terms = self._describe(tokens.terms, tokens.kinds)
+        terms = tokens.terms, tokens.kinds, list(map(self._variants.entry, tokens.terms))
         # Chinese writers use a space as a comma, which only the tokens' offsets show.
         has_han = (tokens.scripts == Script.HAN).any()
         breaks = tokens.clauses.bounds if has_han else tokens.bounds
         hits, negated = self._rulebook.read(tokens.documents, terms, breaks, trees)
         return Hits(*hits), negated
-
-    def _describe(self, terms: list[str], kinds: NDArray[np.uint8]) -> list[_Term]:
-        variants = map(self._variants.among(terms).get, terms)
-        return list(zip(terms, kinds.tolist(), variants, strict=True))
 
 
 def _entries(name: str, scores: Mapping[str, float]) -> _Entries:
@@ -111,15 +106,21 @@ def _entries(name: str, scores: Mapping[str, float]) -> _Entries:
             f"{name} must map words to scores, got a {type(scores).__name__}; "
             "Lexicon.load reads a file"
         )
-    return tuple((scores if isinstance(scores, Lexicon) else Lexicon(dict(scores))).scores.items())
+    scores = scores.scores if isinstance(scores, Lexicon) else scores
+    # Checking a large lexicon takes far longer than reading a sentence, so the cache spares that.
+    if not {*map(type, scores.values())} <= {int, float}:
+        scores = Lexicon(dict(scores)).scores
+    return tuple(scores.items())
 
 
 @lru_cache(maxsize=8)
 def _compile(
     lexicon: _Entries | None, words: _Entries, negators: tuple[str, ...], settings: Settings
 ) -> Reader:
-    scores = builtin_scores() if lexicon is None else dict(lexicon)
-    return Reader(scores | _as_tokenized(dict(words)) | dict(words), negators, settings)
+    scores = builtin_scores() if lexicon is None else Lexicon(dict(lexicon)).scores
+    if changes := Lexicon(dict(words)).scores:
+        scores = scores | _as_tokenized(changes) | changes
+    return Reader(scores, negators, settings)
 
 
 def _as_tokenized(scores: dict[str, float]) -> dict[str, float]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,10 @@ from doxa._base.arrays import Floats
 from doxa._base.checks import check_choice, check_number
 from doxa._base.run import count_threads
 from doxa.sentiment.evidence import Evidence
+from doxa.sentiment.judgement import MEAN_UNIT, ROUNDING_ERROR, Judgement
 from doxa.sentiment.labels import LABELS, labels_of, read_labels
 from doxa.sentiment.reader import Reader, Texts
 from doxa.sentiment.rules import NEGATION_SHIFT, Settings
-from doxa.text.lexicon import MAX_SCORE
 from doxa.text.parses import are_parses, read_parses
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.user_terms import WordList, read_words
@@ -27,30 +28,8 @@ from doxa.text.user_terms import WordList, read_words
 if TYPE_CHECKING:
     import pandas as pd
 
-#: Contributions that sum to less than this have cancelled out.
-ROUNDING_ERROR = 1e-9
 #: Up to this many texts are quicker one by one.
 _FEW_TEXTS = 30
-
-
-class Judgement(NamedTuple):
-    """Everything that a model has to say about some texts."""
-
-    labels: NDArray[np.str_]
-    scores: Floats
-    evidence: Evidence
-
-    @classmethod
-    def by_means(cls, evidence: Evidence) -> Judgement:
-        """Judge each text by the mean of its contributions."""
-        counts = evidence.totals(np.abs(np.sign(evidence.contributions)))
-        totals = evidence.totals()
-        scores = _squash(totals * (np.abs(totals) > ROUNDING_ERROR) / np.maximum(counts, 1))
-        return cls(labels_of(scores), scores, evidence)
-
-
-def _squash(means: Floats) -> Floats:
-    return np.tanh(means * (2 / MAX_SCORE))
 
 
 class SentimentModel(ClassifierMixin, BaseEstimator, ABC):
@@ -175,21 +154,21 @@ class LexiconScorer(SentimentModel):
         """The mean contribution of each text's opinion words, scaled to lie from -1 to 1."""
         if type(X) is not list or len(X) > _FEW_TEXTS:
             return self.judge(X).scores
-        means = []
+        scores = []
         for values in map(self._reader().read_brief, X):
             if values is None:
                 return self.judge(X).scores
             total = sum(values)
-            means.append(total / len(values) if abs(total) > ROUNDING_ERROR else 0.0)
-        return _squash(np.array(means))
+            mean = total / len(values) if abs(total) > ROUNDING_ERROR else 0.0
+            scores.append(math.tanh(mean / MEAN_UNIT))
+        return np.array(scores)
 
     def _reader(self) -> Reader:
         options = self.negation, self.contrast, self.negative_weight, self.language, self.n_jobs
         try:
             settings = _settings(*options)
-        except (
-            TypeError
-        ):  # A value that cannot be hashed is a wrong one, so let the checks say why.
+        except TypeError:
+            # A value that cannot be hashed is a wrong one, so let the checks say why.
             settings = _settings.__wrapped__(*options)
         negators = read_words(self.negators) if self.negators else []
         return Reader.of(self.lexicon, self.words, negators, settings)

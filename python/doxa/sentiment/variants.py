@@ -1,7 +1,7 @@
 """Terms that no lexicon lists, but that are respellings or compounds of its entries."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from doxa.sentiment.cues import Cue, Role
 from doxa.sentiment.rules import Settings
@@ -9,8 +9,8 @@ from doxa.sentiment.rules import Settings
 #: A score, and the fields of a cue.
 Entry = tuple[float, int, bool, float]
 
-_MAY_BE_VARIANT = re.compile(r"-|([a-z])\1\1|^[\u4e00-\u9fff]{2,6}$").search
-_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_IS_HAN = re.compile(r"[\u4e00-\u9fff]{1,6}").fullmatch
+_STRETCHED = re.compile(r"([a-z])\1\1+")
 _LONGEST = 40
 _AFFIX_ROLES = (Role.NEGATORS, Role.INTENSIFIERS, Role.EXCESS)
 
@@ -25,13 +25,20 @@ class Variants:
         affixes = {term: cue for term, cue in cues.items() if cue.role in _AFFIX_ROLES}
         self._prefixes = {term: cue for term, cue in affixes.items() if not cue.trailing}
         self._suffixes = {term: cue for term, cue in affixes.items() if cue.trailing}
+        heads, tails = (
+            "|".join(filter(_IS_HAN, part)) for part in (self._prefixes, self._suffixes)
+        )
+        self._may_be_han_variant = re.compile(rf"^(?:{heads})|(?:{tails})$|^(.)\1(.)\2$").search
 
-    def among(self, terms: Iterable[str]) -> dict[str, Entry]:
-        """The entry of each term that is a variant."""
-        candidates = (term for term in filter(_MAY_BE_VARIANT, terms) if len(term) <= _LONGEST)
-        return {term: entry for term in candidates if (entry := self._entry(term))}
+    def entry(self, term: str) -> Entry | None:
+        """What a term is a variant of, if anything."""
+        if term.isascii():
+            may_be_variant = "-" in term or _STRETCHED.search(term)
+        else:
+            may_be_variant = "-" in term or (_IS_HAN(term) and self._may_be_han_variant(term))
+        return self._look_up(term) if may_be_variant and len(term) <= _LONGEST else None
 
-    def _entry(self, term: str) -> Entry | None:
+    def _look_up(self, term: str) -> Entry | None:
         # Korean endings are entries as they stand, but phrase matching steps over them.
         spellings = [term]
         if term.isascii():

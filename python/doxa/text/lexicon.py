@@ -177,12 +177,10 @@ def spell(term: str) -> str:
 
 @cache
 def builtin_scores(*languages: str) -> dict[str, float]:
-    """The bundled entries. The result is shared, so leave it unchanged."""
+    """The bundled entries, whose files spell them as terms. Leave the shared result unchanged."""
     scores: dict[str, float] = {}
     for name in ["emoji.tsv", *(f"{language}/lexicon.tsv" for language in languages or LANGUAGES)]:
         lines = (files("doxa.text") / name).read_text("utf-8").splitlines()
         _header, *entries = (line.split("\t") for line in lines if not line.startswith("# "))
-        for term, score in entries:
-            # Where spellings merge, as :( and :((( do, the plain one is listed first.
-            scores.setdefault(spell(term), float(score))
+        scores = {term: float(score) for term, score in entries} | scores
     return scores

@@ -1,11 +1,13 @@
+//! PolarityRank, and the strongest links of each node.
+
 #[pyo3::pymodule(submodule)]
 pub mod rank {
-    use doxa_rank::Config;
+    use doxa_rank::{Config, strongest};
     use numpy::IntoPyArray;
     use pyo3::prelude::*;
 
-    use crate::arrays::{CsrInput, Input, Output};
-    use crate::run::Run;
+    use crate::arrays::{CsrInput, Input, Output, indices_array};
+    use crate::run::{Run, refusal};
 
     type Scores<'py> = Output<'py, f64>;
 
@@ -36,5 +38,37 @@ pub mod rank {
             ranks.passes,
             ranks.converged,
         ))
+    }
+
+    fn arrays(py: Python<'_>, found: strongest::Strongest) -> (Output<'_, i32>, Scores<'_>) {
+        (
+            indices_array(py, found.columns),
+            found.values.into_pyarray(py),
+        )
+    }
+
+    #[pyfunction]
+    fn strongest_pulls<'py>(
+        py: Python<'py>,
+        graph: CsrInput<'py, f64>,
+        flows: Input<'py, f64>,
+        signs: Input<'py, f64>,
+        width: u8,
+    ) -> PyResult<(Output<'py, i32>, Scores<'py>)> {
+        let (graph, flows, signs) = (graph.view()?, flows.as_slice()?, signs.as_slice()?);
+        let found = py.detach(|| strongest::strongest_pulls(graph, flows, signs, width.into()));
+        Ok(arrays(py, found.map_err(refusal)?))
+    }
+
+    #[pyfunction]
+    fn largest_in_rows<'py>(
+        py: Python<'py>,
+        table: Input<'py, f32>,
+        n_columns: usize,
+        width: u8,
+    ) -> PyResult<(Output<'py, i32>, Scores<'py>)> {
+        let table = table.as_slice()?;
+        let found = py.detach(|| strongest::largest_in_rows(table, n_columns, width.into()));
+        Ok(arrays(py, found))
     }
 }

@@ -5,7 +5,7 @@ pub mod sentiment {
     use bytemuck::cast_slice;
     use doxa_base::Ragged;
     use doxa_count::cooccurrence;
-    use doxa_count::valence::{self, Hit, Kind, Role, Texts, Trees};
+    use doxa_count::valence::{self, Hit, Kind, Role, Texts, Trees, weighing};
     use numpy::{Element, IntoPyArray};
     use pyo3::prelude::*;
     use pyo3::pybacked::PyBackedStr;
@@ -27,7 +27,7 @@ pub mod sentiment {
         }
     }
 
-    fn term((text, kind, variant): &Term) -> valence::Term<'_> {
+    fn term(text: &str, kind: u8, variant: Option<Entry>) -> valence::Term<'_> {
         let kind = match kind {
             0 | 1 => Kind::Word,
             2 => Kind::Emoji,
@@ -102,7 +102,7 @@ pub mod sentiment {
             &self,
             py: Python<'py>,
             rows: RaggedInput<'py>,
-            terms: Vec<Term>,
+            terms: (Vec<PyBackedStr>, Input<'py, u8>, Vec<Option<Entry>>),
             breaks: Input<'py, isize>,
             trees: Option<(Input<'py, u16>, Input<'py, i32>)>,
         ) -> PyResult<(Hits<'py>, Output<'py, bool>)> {
@@ -113,9 +113,12 @@ pub mod sentiment {
                 }),
                 None => None,
             };
+            let (words, kinds, variants) = &terms;
+            let terms = words.iter().zip(kinds.as_slice()?).zip(variants);
+            let terms = terms.map(|((text, &kind), &variant)| term(text, kind, variant));
             let texts = Texts {
                 rows: rows.view()?,
-                terms: &terms.iter().map(term).collect::<Vec<_>>(),
+                terms: &terms.collect::<Vec<_>>(),
                 breaks: cast_slice(breaks.as_slice()?),
                 trees,
             };
@@ -136,9 +139,10 @@ pub mod sentiment {
         /// The contributions of one short text, which is given token by token.
         fn values(&self, tokens: Vec<Term>) -> PyResult<Vec<f64>> {
             let (bounds, ids) = ([0, tokens.len()], Vec::from_iter(0..tokens.len() as u32));
+            let terms = (tokens.iter()).map(|(text, kind, variant)| term(text, *kind, *variant));
             let texts = Texts {
                 rows: Ragged::new(&bounds, &ids).map_err(refusal)?,
-                terms: &tokens.iter().map(term).collect::<Vec<_>>(),
+                terms: &terms.collect::<Vec<_>>(),
                 breaks: &[],
                 trees: None,
             };
@@ -152,14 +156,28 @@ pub mod sentiment {
     }
 
     #[pyfunction]
-    fn count_repeats<'py>(
+    fn votes<'py>(
         py: Python<'py>,
-        rows: RaggedInput<'py>,
-        n_values: usize,
-    ) -> PyResult<Output<'py, i32>> {
-        let rows = rows.view()?;
-        let repeats = py.detach(|| cooccurrence::count_repeats(rows, n_values));
-        Ok(indices_array(py, repeats.map_err(refusal)?))
+        terms: RaggedInput<'py>,
+        n_terms: usize,
+        values: Input<'py, f64>,
+        damping: f64,
+    ) -> PyResult<Output<'py, f64>> {
+        let (terms, values) = (terms.view()?, values.as_slice()?);
+        let votes = py.detach(|| weighing::votes(terms, n_terms, values, damping));
+        Ok(votes.map_err(refusal)?.into_pyarray(py))
+    }
+
+    #[pyfunction]
+    fn share_out<'py>(
+        py: Python<'py>,
+        words: RaggedInput<'py>,
+        pairs: Input<'py, i32>,
+        weights: Input<'py, f64>,
+    ) -> PyResult<Output<'py, f64>> {
+        let (words, pairs, weights) = (words.view()?, indices(&pairs)?, weights.as_slice()?);
+        let shares = py.detach(|| weighing::share_out(words, pairs, weights));
+        Ok(shares.map_err(refusal)?.into_pyarray(py))
     }
 
     #[pyfunction]

@@ -109,19 +109,6 @@ pub fn count_pairs(
     Ok(pairs)
 }
 
-/// For each value, how often it occurs in its row.
-pub fn count_repeats(rows: Ragged<'_, u32>, n_values: usize) -> Result<Vec<u32>, Error> {
-    check_indices("key", rows.values(), n_values)?;
-    let mut counts = memory::table("the table of keys", n_values, 1, 0)?;
-    let mut repeats = Vec::with_capacity(rows.values().len());
-    for row in rows.rows() {
-        row.iter().for_each(|&value| counts[value as usize] += 1);
-        repeats.extend(row.iter().map(|&value| counts[value as usize]));
-        row.iter().for_each(|&value| counts[value as usize] = 0);
-    }
-    Ok(repeats)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -137,12 +124,6 @@ mod tests {
         };
         let found = count_pairs(rows, &flipped, 3, &[3, 1], &Control::default());
         assert_eq!(found, Ok(expected));
-    }
-
-    #[test]
-    fn repeats_are_counted_within_a_row() {
-        let rows = Ragged::new(&[0, 3, 3, 4], &[1, 0, 1, 1]).unwrap();
-        assert_eq!(count_repeats(rows, 2), Ok(vec![2, 1, 2, 1]));
     }
 
     #[test]

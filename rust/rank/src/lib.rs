@@ -11,6 +11,7 @@ mod graph;
 mod pages;
 mod pair;
 mod solve;
+pub mod strongest;
 mod tiles;
 
 use doxa_base::{Control, Csr, check_length};

@@ -1,4 +1,9 @@
-"""Adjective polarity from "and" and "but" (Hatzivassiloglou and McKeown 1997)."""
+"""Adjective polarity from "and" and "but" (Hatzivassiloglou and McKeown 1997).
+
+Nine links in ten are "and", and then the paper's criterion parts the commonest adjectives from
+all the rest, whatever their polarity. So links are first scaled down by the degrees of their
+ends, and the descent starts from an informed guess rather than from random halves.
+"""
 
 import warnings
 from collections.abc import Mapping
@@ -6,57 +11,57 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from doxa._base.arrays import Bounds, Floats, Mask, Matrix
+from doxa._base.run import Run
+from doxa.sentiment.induction.graphs import scaled
+from doxa.sentiment.induction.lexicons import explained_lexicon
 from doxa.sentiment.induction.links import Occurrences
-from doxa.sentiment.induction.pulls import strongest_pulls
 from doxa.sentiment.induction.spelling import opposite
+from doxa.sentiment.rank import rank_words
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 from doxa.text.tags import ADJECTIVES, has_tag, tag_tokens
 
-_STARTS = 10
 _LEAST_GAIN = 1e-12
+_LEAST_HOLD = 0.01
 
 
 def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int) -> Lexicon:
-    """Split conjoined adjectives in two. Seeds say which side is positive, or else frequency does.
+    """Split conjoined adjectives in two. Seeds stay on their sides; else the commoner is positive.
 
     A word's score grows with how firmly its links hold it on its side.
     """
-    words, (nodes, likeness) = uses.words, _link_adjectives(uses, seeds)
+    nodes, likeness = _link_adjectives(uses, seeds)
     if len(nodes) == 0:
         return Lexicon({})
-    terms, counts = [words.terms[node] for node in nodes.tolist()], words.counts[nodes]
-    sides = np.where(split(likeness, np.random.default_rng(seed)), 1.0, -1.0)
-    _, components = connected_components(likeness, directed=False)
-    if seeds:
-        votes = np.bincount(components, sides * [seeds.get(term, 0) for term in terms])
-    else:
-        # Positive adjectives are the commoner ones, but only a large group shows that reliably.
-        is_main = components == np.bincount(components).argmax()
-        upper, lower = (counts[is_main & (sides == side)] for side in (1, -1))
-        lead = upper.sum() / max(len(upper), 1) - lower.sum() / max(len(lower), 1)
-        votes = np.bincount(components, is_main * (lead or 1))
-    sides *= np.sign(votes)[components]
-    if n_left_out := np.count_nonzero(sides == 0):
+    given = np.sign(uses.words.values_of(seeds)[nodes])
+    _, groups = connected_components(likeness, directed=False)
+    # Positive adjectives are the commoner ones, but only a large group shows that reliably.
+    is_kept = np.isin(groups, groups[given != 0] if seeds else np.bincount(groups).argmax())
+    if not is_kept.all():
         warnings.warn(
-            f"{n_left_out} adjectives are left out: nothing tells which way round their "
-            f"{np.count_nonzero(votes == 0)} separate groups go",
+            f"{np.count_nonzero(~is_kept)} adjectives are left out: nothing tells which way round "
+            f"their {len(np.unique(groups[~is_kept]))} separate groups go",
             stacklevel=4,
         )
+    if not is_kept.any():
+        return Lexicon({})
+    nodes, given, likeness = nodes[is_kept], given[is_kept], likeness[is_kept][:, is_kept]
 
-    holds = np.maximum(sides * (likeness @ sides), 0.01)
-    scores, neighbours = (
-        MAX_SCORE * sides * np.tanh(holds),
-        strongest_pulls(likeness, sides, sides, terms),
-    )
-    kept = {terms[word]: word for word in np.flatnonzero(sides).tolist()}
-    return Lexicon(
-        {term: scores[word] for term, word in kept.items()},
-        {term: float(holds[word]) for term, word in kept.items()},
-        {term: neighbours[word] for term, word in kept.items()},
-        [term for term in kept if term in seeds],
-    )
+    if seeds:
+        guesses = np.where(given != 0, given, rank_words(likeness, given, Run()).orientation)
+        is_positive = split(likeness, guesses > 0, is_fixed=given != 0)
+    else:
+        is_positive = split(likeness, _main_division(likeness, seed), is_fixed=given != 0)
+        sizes = np.maximum(np.bincount(is_positive, minlength=2), 1)
+        lower, upper = np.bincount(is_positive, uses.words.counts[nodes], 2) / sizes
+        is_positive ^= upper < lower
+    sides = np.where(is_positive, 1.0, -1.0)
+    holds = np.maximum(sides * (likeness @ sides), _LEAST_HOLD)
+    terms = [uses.words.terms[node] for node in nodes.tolist()]
+    scores = MAX_SCORE * sides * np.tanh(holds)
+    return explained_lexicon(terms, scores, holds, seeds, likeness, flows=sides)
 
 
 def likeness_of(same: Matrix, different: Matrix) -> Matrix:
@@ -66,46 +71,52 @@ def likeness_of(same: Matrix, different: Matrix) -> Matrix:
     return csr_array((same - different) * shrink)
 
 
-def dissimilarity(likeness: Matrix, is_upper: Mask) -> float:
-    """What the split minimizes: each group's dissimilarity over ordered pairs, over its size."""
-    groups = np.array([is_upper, ~is_upper], dtype=np.float64)
-    within = (groups @ likeness * groups).sum(axis=1) / groups.sum(axis=1)
-    return float((len(is_upper) - 2) / 2 - within.sum())
+def split(likeness: Matrix, is_upper: Mask, is_fixed: Mask) -> Mask:
+    """Move the word that helps most to the other group, until none does. No group is emptied.
 
-
-def split(likeness: Matrix, rng: np.random.Generator) -> Mask:
-    """The best of several descents from random halves. Both groups stay non-empty."""
-    halves = np.arange(likeness.shape[0]) % 2
-    found = (_descend(likeness, rng.permutation(halves)) for _ in range(_STARTS))
-    return min(found, key=lambda is_upper: dissimilarity(likeness, is_upper))
-
-
-def _descend(likeness: Matrix, groups: Bounds) -> Mask:
-    """Move the word that helps most, until none does."""
-    words = np.arange(len(groups))
-    members = np.array([groups == 0, groups == 1], dtype=np.float64)
-    ties: Floats = members @ likeness
+    The aim is the largest sum, over both groups, of the likeness within a group over its size.
+    """
+    graph, groups, words = scaled(likeness), is_upper.astype(np.intp), np.arange(len(is_upper))
+    members = np.array([~is_upper, is_upper], dtype=np.float64)
+    ties: Floats = members @ graph
     sums, sizes = (ties * members).sum(axis=1), members.sum(axis=1)
     while True:
         others = 1 - groups
         left = (sums[groups] - 2 * ties[groups, words]) / np.maximum(sizes[groups] - 1, 1)
         joined = (sums[others] + 2 * ties[others, words]) / (sizes[others] + 1)
-        gains = (left + joined - (sums / sizes).sum()) * (sizes[groups] > 1)
+        gains = left + joined - (sums / np.maximum(sizes, 1)).sum()
+        gains[is_fixed | (sizes[groups] == 1)] = 0
         if gains[word := gains.argmax()] <= _LEAST_GAIN:
             return np.equal(groups, 1)
-        links = slice(*likeness.indptr[word : word + 2])
+        links = slice(*graph.indptr[word : word + 2])
         for group, sign in ((groups[word], -1), (others[word], 1)):
             sums[group] += sign * 2 * ties[group, word]
             sizes[group] += sign
-            ties[group, likeness.indices[links]] += sign * likeness.data[links]
+            ties[group, graph.indices[links]] += sign * graph.data[links]
         groups[word] = others[word]
+
+
+def _main_division(likeness: Matrix, seed: int) -> Mask:
+    """Two groups whose links exceed chance the most: the leading eigenvector of modularity."""
+    degrees, sizes = likeness.sum(axis=1), abs(likeness).sum(axis=1)
+    # With the mean added, a few rare words that link only to each other cannot take over.
+    scales = 1 / np.sqrt(sizes + sizes.mean())
+
+    def beyond_chance(vector: Floats) -> Floats:
+        shares = scales * vector
+        return np.asarray(scales * (likeness @ shares - degrees * (degrees @ shares) / sizes.sum()))
+
+    start = np.random.default_rng(seed).normal(size=len(sizes))
+    # Adding the vector itself changes no eigenvector, and keeps the solver from a zero matrix.
+    shifted = LinearOperator(likeness.shape, lambda x: beyond_chance(x) + x, dtype=np.float64)
+    return np.asarray(eigsh(shifted, 1, which="LA", v0=start)[1][:, 0] > 0)
 
 
 def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bounds, Matrix]:
     """The words that are linked to another, and the likeness of each pair of them."""
     words = uses.words
     is_adjective = has_tag(tag_tokens(uses.tokens)[uses.positions], ADJECTIVES)
-    is_adjective |= np.array([term in seeds for term in words.terms], dtype=np.bool_)[uses.nodes]
+    is_adjective |= (words.values_of(seeds) != 0)[uses.nodes]
     lefts, differ = uses.conjoined()
     is_pair = is_adjective[lefts] & is_adjective[lefts + 1]
     pairs = np.column_stack([uses.nodes[lefts], uses.nodes[lefts + 1], differ])[is_pair].tolist()

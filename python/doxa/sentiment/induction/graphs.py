@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from doxa._base.arrays import Matrix
+from doxa._base.arrays import Floats, Matrix, row_sums
+from doxa._core import rank
 from doxa.sentiment.induction.dependency import linked_words
 from doxa.sentiment.induction.links import Links
 from doxa.sentiment.induction.spelling import word_parts
@@ -31,7 +32,7 @@ _SLOT_WEIGHT = 0.6
 _NEIGHBOURS = 15
 #: Only words this common serve as dimensions and as neighbours.
 _LANDMARKS = 5000
-_ROWS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 256
 _LARGEST_FAMILY = 300
 
 
@@ -45,15 +46,15 @@ class Graphs:
         self.slots = csr_array(normalize(links.contexts.sqrt()))
 
     def combine(self, names: Collection[str]) -> Matrix:
-        """The weighted sum of some graphs, each first scaled so that hubs do not dominate."""
-        first, *others = (_scaled(getattr(self, name), WEIGHTS[name]) for name in sorted(names))
+        """The weighted sum of some graphs."""
+        first, *others = (scaled(getattr(self, name), WEIGHTS[name]) for name in sorted(names))
         return sum(others, first)
 
     @property
     def neighbours(self) -> Matrix:
         """Words used alike agree: those with the same company, and those in the same slots."""
         company = self.cooccurrence[:, :_LANDMARKS]  # type: ignore[index]
-        totals = abs(self.cooccurrence).sum(axis=1)
+        totals = row_sums(self.cooccurrence.indptr, np.abs(self.cooccurrence.data))
         chance = _by_entry(company, totals) * totals[company.indices] / max(totals.sum(), 1)
         company.data = np.log(np.maximum(np.abs(company.data) / chance, 1)) * np.sign(company.data)
         company.eliminate_zeros()
@@ -95,18 +96,24 @@ class Graphs:
         landmarks = vectors[:_LANDMARKS].T
         # A word is its own nearest neighbour. Among few words, most are not near at all.
         count = 1 + min(_NEIGHBOURS, len(vectors) // 20)
-        found, cosines = [], []
-        for first in range(0, len(vectors), _ROWS_AT_ONCE):
-            similarity = vectors[first : first + _ROWS_AT_ONCE] @ landmarks
-            found.append(np.argpartition(similarity, -count)[:, -count:].copy())
-            cosines.append(np.take_along_axis(similarity, found[-1], axis=1).clip(0))
-        nodes = np.repeat(np.arange(len(vectors)), count)
-        return self.words.undirected(nodes, np.vstack(found).ravel(), np.vstack(cosines).ravel())
+        blocks = (vectors[at : at + _ROWS_AT_ONCE] for at in range(0, len(vectors), _ROWS_AT_ONCE))
+        found = [
+            rank.largest_in_rows((block @ landmarks).ravel(), landmarks.shape[1], count)
+            for block in blocks
+        ]
+        others, cosines = map(np.concatenate, zip(*found, strict=True))
+        return self.words.undirected(np.repeat(np.arange(len(vectors)), count), others, cosines)
 
 
-def _scaled(graph: Matrix, weight: float) -> Matrix:
-    degrees = abs(graph).sum(axis=1)
-    scales = np.sqrt(weight / np.where(degrees > 0, degrees, 1))
+def degrees(graph: Matrix) -> Floats:
+    """The sum of |weight| over each node's edges, or 1 where it has none."""
+    sums = row_sums(graph.indptr, np.abs(graph.data))
+    return np.where(sums > 0, sums, 1)
+
+
+def scaled(graph: Matrix, weight: float = 1) -> Matrix:
+    """Each edge over the root of the degrees of its ends, so that hubs do not dominate."""
+    scales = np.sqrt(weight / degrees(graph))
     weights = graph.data * (_by_entry(graph, scales) * scales[graph.indices])
     return csr_array((weights, graph.indices, graph.indptr), shape=graph.shape)
 

@@ -1,31 +1,25 @@
 """The public entry to every way of inducing a lexicon."""
 
-import math
 from collections.abc import Iterable
-
-import numpy as np
 
 from doxa._base.checks import Seed, check_choice, check_seed
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
 from doxa.sentiment.cues import listed
-from doxa.sentiment.induction import pmi
 from doxa.sentiment.induction.conjunctions import cluster_adjectives
 from doxa.sentiment.induction.graphs import WEIGHTS
+from doxa.sentiment.induction.lexicons import join
 from doxa.sentiment.induction.links import Occurrences
-from doxa.sentiment.induction.pulls import strongest_pulls
+from doxa.sentiment.induction.pmi import pmi_lexicon
 from doxa.sentiment.induction.seeds import Seeds, check_seeds, seeded_words
 from doxa.sentiment.induction.shards import DEFAULT_GRAPHS, Plan, count_terms
-from doxa.sentiment.induction.words import by_language, join
+from doxa.sentiment.induction.words import by_language
 from doxa.sentiment.reader import Reader, Texts
-from doxa.text.lexicon import MAX_SCORE, Lexicon
+from doxa.text.lexicon import Lexicon
 from doxa.text.parses import Parses, read_parses
 from doxa.text.tokenizer import Tokenizer
 
 METHODS = ("polarityrank", "pmi", "conjunctions")
-
-#: Below this many tokens, PMI keeps a phrase after a single meeting with an anchor.
-_TOKENS_PER_HIT = 50_000
 
 
 def induce_lexicon(
@@ -61,7 +55,7 @@ def induce_lexicon(
     n_jobs : int, default=-1
         Threads. They never change the result.
     random_state : int, default=0
-        Seeds the random starts of "conjunctions". The other methods have none.
+        Starts the eigenvector search of "conjunctions" without seeds. Nothing else is random.
     progress : bool, default=False
 
     Returns
@@ -90,16 +84,14 @@ def induce_lexicon(
         seeds = given
         if method == "pmi" and not given:
             seeds = check_seeds(listed("seeds_positive"), listed("seeds_negative"))
-        reading, lexicons = Reader.of(seeds, None, []).read(tokens), []
-        rows = dict(by_language(tokens))
+        rows, lexicons = dict(by_language(tokens)), []
         for name, words in seeded_words(count_terms(tokens), seeds, bool(given)).items():
-            uses = Occurrences(words, reading.take(rows[name]))
-            present = {term: score for term, score in seeds.items() if term in words.index}
-            lexicons.append(
-                _by_pmi(uses, present)
-                if method == "pmi"
-                else cluster_adjectives(uses, present, seed)
-            )
+            own = tokens if len(rows) == 1 else tokens.take(rows[name])
+            if method == "pmi":
+                lexicons.append(pmi_lexicon(words, own, seeds))
+            else:
+                uses = Occurrences(words, Reader.of(seeds, None, []).read(own))
+                lexicons.append(cluster_adjectives(uses, seeds, seed))
         return join(lexicons)
 
 
@@ -114,24 +106,3 @@ def _check_graphs(method: str, graph: str | Iterable[str] | None, has_parses: bo
     if ("dependency" in names) != has_parses:
         raise InputError("the graph 'dependency' and parses go together: give both or neither")
     return set(names)
-
-
-def _by_pmi(uses: Occurrences, seeds: dict[str, float]) -> Lexicon:
-    words, tokens = uses.words, uses.tokens
-    anchors = [[term for term in seeds if sign * seeds[term] > 0] for sign in (1, -1)]
-    min_hits = min(1 + len(tokens.ids) // _TOKENS_PER_HIT, pmi.MIN_HITS)
-    found = pmi.orientations(tokens, uses.positions, 1, anchors, 1)
-    found |= pmi.orientations(tokens, pmi.find_phrases(tokens), 2, anchors, min_hits)
-    scores = {term: MAX_SCORE * math.tanh(bits / MAX_SCORE) for term, bits in found.items()} | seeds
-    # A word seen once beside one pole gets an extreme ratio, which must not top the list.
-    counts = dict(zip(words.terms, words.counts.tolist(), strict=True))
-    salience = {
-        term: min(abs(score), 2) * counts.get(term, 1) / (counts.get(term, 1) + 50)
-        for term, score in scores.items()
-    }
-    # Words are pulled by the seeds that they stand near.
-    meetings = uses.count_pairs(Run())
-    signs = np.sign([scores.get(term, 0) for term in words.terms])
-    flows = np.sign([seeds.get(term, 0) for term in words.terms])
-    pulls = strongest_pulls(abs(meetings), flows, signs, words.terms)
-    return Lexicon(scores, salience, dict(zip(words.terms, pulls, strict=True)), list(seeds))

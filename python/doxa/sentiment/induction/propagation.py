@@ -6,14 +6,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from doxa._base.arrays import Floats, Mask, Matrix
-from doxa.sentiment.induction.graphs import Graphs
-from doxa.sentiment.induction.pulls import strongest_pulls
+from doxa._base.run import Run
+from doxa.sentiment.induction.graphs import Graphs, degrees
+from doxa.sentiment.induction.lexicons import explained_lexicon
 from doxa.sentiment.induction.spelling import stem
-from doxa.sentiment.rank import polarity_rank
+from doxa.sentiment.rank import WORD_DAMPING, rank_words
 from doxa.text.lexicon import MAX_SCORE, Lexicon
 
-DAMPING = 0.9
-_TOLERANCE = 1e-7
 #: A word seen this often is half trusted.
 _HALF_TRUST = 20
 #: At most this many words, and this share of all, are promoted to seeds of each pole.
@@ -31,20 +30,20 @@ def propagate(
     names: Collection[str],
     seeds: Mapping[str, float],
     reseedings: int,
-    threads: int,
+    run: Run,
 ) -> Lexicon:
     """Score every word that the seeds reach. The seeds keep their own scores.
 
-    Twenty seeds touch few words directly, so after each run the clearest opinion words join them.
+    Twenty seeds touch few words directly, so after each round the clearest opinion words join them.
     """
     words, graph = graphs.words, graphs.combine(names)
-    given = np.array([seeds.get(term, 0) for term in words.terms], dtype=np.float64)
+    given = words.values_of(seeds)
     trust = words.counts / (words.counts + _HALF_TRUST)
     likeness = _likeness_to_seeds(graphs.slots, given != 0, trust)
     strengths = first_strengths = _balanced(given * np.sqrt(words.counts))
-    for run in range(reseedings + 1):
-        lean, flows, reached = _rank(graph, strengths, threads)
-        if run < reseedings:
+    for done in range(reseedings + 1):
+        lean, flows, reached = _rank(graph, strengths, run)
+        if done < reseedings:
             promoted = _extremes(lean * trust * likeness) * words.counts**0.25
             strengths = first_strengths + _PROMOTED_WEIGHT * _balanced(promoted)
 
@@ -53,27 +52,16 @@ def propagate(
     scores = np.where(given != 0, given, MAX_SCORE * np.tanh(lean / scale * trust**0.25))
     salience = np.maximum(lean * np.sign(scores), 0) / scale * trust * likeness**2
     _demote_relatives(salience, words.terms)
-    totals = abs(graph).sum(axis=1)
-    flows /= np.where(totals > 0, totals, 1)
-    neighbours = strongest_pulls(graph, flows, np.sign(scores), words.terms)
-    nodes = {words.terms[node]: node for node in np.flatnonzero(reached).tolist()}
-    return Lexicon(
-        {term: scores[node] for term, node in nodes.items()},
-        {term: float(salience[node]) for term, node in nodes.items()},
-        {term: neighbours[node] for term, node in nodes.items()},
-        [term for term, node in nodes.items() if given[node]],
-    )
+    seeded = {words.terms[node] for node in np.flatnonzero(given).tolist()}
+    flows /= degrees(graph)
+    return explained_lexicon(words.terms, scores, salience, seeded, graph, flows, reached)
 
 
-def _rank(graph: Matrix, strengths: Floats, threads: int) -> tuple[Floats, Floats, Mask]:
+def _rank(graph: Matrix, strengths: Floats, run: Run) -> tuple[Floats, Floats, Mask]:
     """How each word leans by its neighbours alone, what it passes on, and whether it is reached."""
-    poles = [
-        {node: strengths[node] for node in np.flatnonzero(sign * strengths > 0).tolist()}
-        for sign in (1, -1)
-    ]
-    ranks = polarity_rank(graph, poles[0], poles[1], DAMPING, _TOLERANCE, threads)
+    ranks = rank_words(graph, strengths, run)
     # Without its own seed's share, a promoted word cannot vouch for itself.
-    own = (1 - DAMPING) * len(strengths) * _balanced(strengths)
+    own = (1 - WORD_DAMPING) * len(strengths) * _balanced(strengths)
     difference, received = ranks.positive - ranks.negative, ranks.strength - np.abs(own)
     is_linked = ranks.reached & (np.diff(graph.indptr) > 0) & (received > 0)
     lean = np.where(

@@ -11,14 +11,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from doxa._base.run import Run
+from doxa.sentiment.blas import one_blas_thread
 from doxa.sentiment.induction.graphs import Graphs
+from doxa.sentiment.induction.lexicons import join
 from doxa.sentiment.induction.links import Links, Occurrences
 from doxa.sentiment.induction.propagation import propagate
 from doxa.sentiment.induction.seeds import Seeds, check_seeds, seeded_words
-from doxa.sentiment.induction.words import Words, by_language, join, term_counts
+from doxa.sentiment.induction.words import Words, by_language, term_counts
 from doxa.sentiment.reader import Reader
 from doxa.text.lexicon import Lexicon, builtin_scores
 from doxa.text.parses import Parse
@@ -33,7 +33,7 @@ Counts = TypeVar("Counts", Counter[str], Links)
 
 def count_terms(tokens: Tokens) -> dict[str, Counter[str]]:
     """For each language, how often each term is used."""
-    return {language: term_counts(tokens.take(rows)) for language, rows in by_language(tokens)}
+    return {language: term_counts(tokens, rows) for language, rows in by_language(tokens)}
 
 
 def add_counts(shards: Iterable[Mapping[str, Counts]]) -> dict[str, Counts]:
@@ -79,6 +79,6 @@ class Plan:
     ) -> Lexicon:
         seeds, reseedings = (self.given, _RESEEDINGS) if self.given else (builtin_scores(), 0)
         built = (Graphs(words, links[language], parses) for language, words in self.words.items())
-        # BLAS would otherwise take threads that n_jobs did not grant, and sum in another order.
-        with threadpool_limits(1):
-            return join([propagate(each, graphs, seeds, reseedings, run.threads) for each in built])
+        with one_blas_thread():
+            quietly = Run(run.threads)
+            return join(propagate(each, graphs, seeds, reseedings, quietly) for each in built)

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from itertools import compress
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from doxa._base.arrays import Bounds, Indices, Matrix
+from doxa._base.arrays import Bounds, Floats, Indices, Matrix
 from doxa.sentiment.cues import grammatical_cues
 from doxa.text.grammar import function_words
-from doxa.text.lexicon import Lexicon
 from doxa.text.terms import Kind, kinds_of
 from doxa.text.tokens import Tokens
 
@@ -52,6 +51,10 @@ class Words:
     def __len__(self) -> int:
         return len(self.terms)
 
+    def values_of(self, scores: Mapping[str, float]) -> Floats:
+        """Each word's score, or 0."""
+        return np.fromiter(map(scores.get, self.terms, repeat(0.0)), np.float64, len(self))
+
     def undirected(self, firsts: NDArray[Any], seconds: NDArray[Any], weights: ArrayLike) -> Matrix:
         """A graph with these edges in both directions. Repeats add up, and loops are dropped."""
         kept = np.where(firsts == seconds, 0.0, weights).astype(np.float64)
@@ -60,9 +63,10 @@ class Words:
         return csr_array(half + half.T)
 
 
-def term_counts(tokens: Tokens) -> Counter[str]:
-    """How often each term is used."""
-    counts = np.bincount(tokens.ids, minlength=len(tokens.terms))
+def term_counts(tokens: Tokens, rows: Bounds | None = None) -> Counter[str]:
+    """How often each term is used, in all the texts or in some."""
+    ids = tokens.ids if rows is None or len(rows) == len(tokens) else tokens.take(rows).ids
+    counts = np.bincount(ids, minlength=len(tokens.terms))
     return Counter(dict(compress(zip(tokens.terms, counts.tolist(), strict=True), counts.tolist())))
 
 
@@ -75,9 +79,9 @@ def places_in(listing: list[str], tokens: Tokens) -> Indices:
 
 def by_language(tokens: Tokens) -> Iterator[tuple[str, Bounds]]:
     """Each language with its rows, the commonest language first."""
-    languages, counts = np.unique(tokens.languages, return_counts=True)
-    for language in languages[np.argsort(-counts, kind="stable")].tolist():
-        yield language, np.flatnonzero(tokens.languages == language)
+    languages = tokens.languages
+    for language, _ in sorted(Counter(languages.tolist()).items(), key=lambda x: (-x[1], x[0])):
+        yield language, np.flatnonzero(languages == language)
 
 
 def sample_rows(tokens: Tokens, most_tokens: int) -> Bounds:
@@ -85,14 +89,3 @@ def sample_rows(tokens: Tokens, most_tokens: int) -> Bounds:
     rows = np.random.default_rng(0).permutation(len(tokens))
     enough = np.searchsorted(np.cumsum(np.diff(tokens.bounds)[rows]), most_tokens) + 1
     return np.sort(rows[:enough])
-
-
-def join(lexicons: list[Lexicon]) -> Lexicon:
-    """One lexicon for several languages. Where they share a word, the first decides."""
-    joined = Lexicon({})
-    for lexicon in reversed(lexicons):
-        joined.scores |= lexicon.scores
-        joined.salience |= lexicon.salience
-        joined.neighbours |= lexicon.neighbours
-        joined.seeds += lexicon.seeds
-    return joined

@@ -5,10 +5,14 @@ use doxa_base::{Error, Ragged};
 use super::layout::{Kind, Layout};
 use super::{Entry, Hit, Role, Rulebook, Texts};
 
-/// A word as the trie holds it. Han words run into each other, so segmentation cannot hide one.
-pub fn spell(word: &str) -> String {
+/// Appends a word as the trie holds it. Han words run into each other, so segmentation cannot
+/// hide one.
+pub fn spell(word: &str, spelled: &mut String) {
     let is_han = |letter| matches!(letter, '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}');
-    [word, if word.ends_with(is_han) { "" } else { " " }].concat()
+    spelled.push_str(word);
+    if !word.ends_with(is_han) {
+        spelled.push(' ');
+    }
 }
 
 impl Hit {
@@ -26,13 +30,17 @@ impl Hit {
 impl Rulebook {
     /// Hits in the order of their ends, so that a degree word comes before a phrase that holds it.
     pub(super) fn find(&self, texts: Texts<'_>, layout: &Layout) -> Result<Vec<Hit>, Error> {
-        let owned: Vec<String> = (texts.terms.iter())
-            .map(|term| match term.kind {
-                Kind::Ending => String::new(),
-                _ => spell(term.text),
+        let mut spelled = String::with_capacity(8 * texts.terms.len());
+        let spans: Vec<_> = (texts.terms.iter())
+            .map(|term| {
+                let start = spelled.len();
+                if term.kind != Kind::Ending {
+                    spell(term.text, &mut spelled);
+                }
+                start..spelled.len()
             })
             .collect();
-        let spellings: Vec<&str> = owned.iter().map(String::as_str).collect();
+        let spellings: Vec<&str> = spans.into_iter().map(|span| &spelled[span]).collect();
         let listed = self.listed(texts.rows, &spellings)?;
         let hits = with_variants(listed, texts);
         let interrupted = self.interrupted(&hits, texts.rows.values(), &spellings, layout)?;

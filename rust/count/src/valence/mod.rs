@@ -8,6 +8,7 @@ mod layout;
 mod matching;
 mod scopes;
 mod shifts;
+pub mod weighing;
 
 use doxa_base::{Error, Ragged, check_indices, check_length};
 use hashbrown::HashMap;
@@ -111,7 +112,11 @@ pub struct Rulebook {
 
 impl Rulebook {
     pub fn new(entries: &[(String, Entry)], grammar: &Grammar) -> Self {
-        let spell = |(name, _): &(String, Entry)| name.split(' ').map(matching::spell).collect();
+        let spell = |(name, _): &(String, Entry)| {
+            let mut spelled = String::new();
+            (name.split(' ')).for_each(|word| matching::spell(word, &mut spelled));
+            spelled
+        };
         let spellings: Vec<String> = entries.iter().map(spell).collect();
         Self {
             trie: Trie::new(spellings.iter().map(String::as_str)),
