@@ -1,7 +1,7 @@
 use criterion::Criterion;
 use doxa_base::Control;
-use doxa_count::chunks::Scanner;
 use doxa_count::ngrams::{Columns, Wanted, discover};
+use doxa_count::scan::{Plain, Scanner};
 
 use crate::corpus::{Corpus, WORDS};
 
@@ -10,8 +10,9 @@ pub fn bench(criterion: &mut Criterion) {
     let documents = corpus.documents();
     let spell = |words: &[u32]| words.iter().map(|word| format!("{word} ")).collect();
     let texts: Vec<String> = documents.rows().map(spell).collect();
+    let texts = Vec::from_iter(texts.iter().map(String::as_bytes));
     criterion.bench_function("count/scan", |bencher| {
-        bencher.iter(|| Scanner::new(b".,").scan(texts.iter().map(String::as_str)))
+        bencher.iter(|| Scanner::new(Plain::default(), control.simd()).scan(&texts))
     });
 
     let wanted = Wanted {

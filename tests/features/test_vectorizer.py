@@ -37,6 +37,14 @@ def test_the_textbook_weights():
     assert Vectorizer().fit(CORPUS).idf_ == pytest.approx([1.916291, 1, *[1.916291] * 4], abs=1e-6)
 
 
+def test_keywords_are_ranked_within_texts_of_any_length():
+    texts = ["a b b c c c", "", "d", "c a a", "b c d d d e e"]
+    keywords = Vectorizer(idf="plain").fit(texts).keywords(texts, 2)
+    names = [[name for name, _ in row] for row in keywords]
+    assert names == [["b", "c"], [], ["d"], ["a", "c"], ["e", "d"]]
+    assert Vectorizer().fit(texts).keywords([]) == []
+
+
 def test_keywords_depend_on_the_idf():
     assert Vectorizer().fit(CORPUS).keywords([CORPUS[0], ""], 1) == [[("chinese", 2)], []]
     [keywords] = Vectorizer(idf="plain").fit(CORPUS).keywords(CORPUS[:1])
@@ -143,14 +151,22 @@ def test_phrases_are_learnt_and_counted_as_one_word():
     assert set(weights(texts, phrases=True, stop_words="en")) == {"battery life", "unit0", "good"}
 
 
-def test_ngrams_are_located_in_the_text():
+def located(vectorizer, texts):
+    rows, columns, starts, ends = vectorizer.locate(texts)
+    typed = [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+    return list(zip(vectorizer.feature_names(columns), typed, strict=True))
+
+
+def test_ngrams_are_located_in_the_texts():
     vectorizer = Vectorizer(ngram_range=(1, 2), stop_words="en").fit(["loud fan"])
-    text = "😀 LOUD, the fan"
-    found = [
-        (*vectorizer.feature_names([column]), text[start:end])
-        for column, start, end in vectorizer.locate(text)
-    ]
-    assert found == [("loud", "LOUD"), ("loud fan", "LOUD, the fan"), ("fan", "fan")]
+    expected = [("loud", "LOUD"), ("fan", "fan"), ("fan", "Fan"), ("loud fan", "LOUD, the fan")]
+    assert located(vectorizer, ["😀 LOUD, the fan", "", "Fan"]) == expected
+
+
+def test_character_ngrams_are_located_across_spaces_and_markup():
+    vectorizer = Vectorizer(analyzer="char", ngram_range=(3, 3)).fit(["a b", "质 x"])
+    texts = [" A \n<b>b</b> ", " ", "質\u3000\u3000x"]
+    assert located(vectorizer, texts) == [("a b", "A \n<b>b"), ("质 x", "質\u3000\u3000x")]
 
 
 def test_threads_change_nothing():

@@ -1,6 +1,7 @@
 import multiprocessing
 import pickle
 import unicodedata
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa import InputError, MissingExtraError, Tokenizer
-from doxa.text import batches, chunks, tokenizer
+from doxa._core import count
+from doxa.text import batches, chunks, patterns
 from doxa.text.ko import morphemes
 
 tokenize = Tokenizer()
@@ -125,7 +127,6 @@ def test_a_long_run_without_spaces_leaves_other_rows_alone(text):
 def test_batches_and_forgetting_change_nothing(monkeypatch):
     texts = ["The fan is loud.", "", "屏幕很亮 but loud", "배송이 빨라요", "the FAN"] * 3
     whole = tokenize.tokenize(texts)
-    monkeypatch.setattr(tokenizer, "FEW_CHARACTERS", 0)
     monkeypatch.setattr(batches, "_BATCH", 20)
     monkeypatch.setattr(chunks, "_MOST_REMEMBERED_TOKENS", 6)
     parts = tokenize.tokenize(texts)
@@ -181,10 +182,26 @@ def test_a_text_has_the_same_tokens_alone_as_in_a_corpus(texts):
     assert (few.starts.tolist(), few.ends.tolist()) == (many.starts.tolist(), many.ends.tolist())
 
 
-def test_earlier_calls_leave_no_trace():
-    Tokenizer().tokenize(["loud fan, 배송이 빨라요"])
-    tokens = Tokenizer().tokenize(["fan so loud, fan"])
-    assert (tokens.terms, tokens.korean_tags) == (["fan", "so", "loud", ","], {})
+def test_chunks_that_the_scanner_splits_alone_fall_as_the_patterns_say(monkeypatch):
+    openers, joiners, endings = patterns.PLAIN_CHUNKS
+    words = ["a", "D", "s", "3", "www", "http", "amp", "T", *(f"o{mark}1" for mark in joiners)]
+    starts = ["", *openers, *map("".join, product(openers, repeat=2))]
+    texts = list(map("".join, product(starts, words, ["", *endings.split()])))
+    assert not count.Scanner(*patterns.PLAIN_CHUNKS).scan([" ".join(texts).encode()])
+    by_table = tokenize.tokenize(texts)
+    monkeypatch.setattr(patterns, "PLAIN_CHUNKS", ("", "", ""))
+    by_patterns = tokenize.tokenize(texts)
+    assert list(by_table.lists()) == list(by_patterns.lists())
+    assert np.array_equal(by_table.ends, by_patterns.ends)
+
+
+def test_long_chinese_is_segmented_alike_on_any_threads():
+    texts = [f"屏幕很亮{number}，電池不耐用" for number in range(4000)]
+    for n_jobs in (1, 3):
+        found = list(tokenize.tokenize(texts, n_jobs=n_jobs).lists())
+        assert found == [
+            ["屏幕", "很", "亮", str(n), ",", "电池", "不", "耐用"] for n in range(4000)
+        ]
 
 
 def test_colour_codes_do_not_stick_to_words():

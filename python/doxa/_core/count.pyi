@@ -1,20 +1,24 @@
 from collections.abc import Sequence
 from typing import Self, final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from doxa._base.arrays import Bounds, Indices, Ragged
 from doxa._base.run import Run
 
-__all__ = ["NgramColumns", "PhraseTrie", "Scanner", "discover_ngrams"]
+__all__ = ["NgramColumns", "PhraseTrie", "Scanner", "clause_starts", "discover_ngrams"]
 
 @final
 class Scanner:
-    def __new__(cls, closers: bytes) -> Self: ...
+    def __new__(cls, openers: str, joiners: str, endings: str) -> Self: ...
     def scan(self, texts: Sequence[bytes]) -> str: ...
-    def expand(
-        self, ids: Ragged, starts: Indices, ends: Indices
-    ) -> tuple[Bounds, Indices, Indices, Indices]: ...
+    def cut(self, unsplit: str, edges: Indices) -> str: ...
+    def expand(self, terms: Indices) -> tuple[Bounds, Indices, Indices, Indices]: ...
     @property
     def remembered(self) -> int: ...
+
+def clause_starts(rows: Ragged, marks: NDArray[np.uint8]) -> NDArray[np.uint8]: ...
 
 @final
 class PhraseTrie:

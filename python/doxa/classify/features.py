@@ -1,6 +1,5 @@
 """The features of ``TextClassifier``, and the way back from them to the words of a text."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,10 +10,7 @@ from scipy.sparse import hstack
 
 from doxa._base.arrays import Floats, Indices, Matrix
 from doxa._base.errors import InputError
-from doxa.features.units import character_units
 from doxa.features.vectorizer import Documents, Vectorizer
-from doxa.features.vocabulary import GAP
-from doxa.text.patterns import blank_markup
 from doxa.text.scripts import Script, code_points, scripts_of
 
 # Characters join the words once this share of the words is Chinese or Korean.
@@ -22,8 +18,6 @@ _CJK_SHARE = 0.2
 # They also do when the average text has fewer features than this, as little else then recurs.
 _SHORT = 100
 _WORD_OPTIONS = ("stop_words", "terms", "reduce", "mark_negation", "phrases")
-# The characters that a vectorizer counts: all but the repeats and ends of white space.
-_COUNTED = re.compile(r"\S|(?<=\S)\s(?=\s*\S)")
 
 
 def fit_features(
@@ -66,11 +60,8 @@ def weigh_words(
     """Share the weight of each column among the words where it occurs. The total is kept."""
     places, first_column = [np.empty((0, 3), dtype=np.intp)], 0
     for vectorizer in vectorizers:
-        is_words = vectorizer.analyzer == "word"
-        found = vectorizer.locate(text) if is_words else _locate_characters(vectorizer, text)
-        places.append(
-            np.array(found, dtype=np.intp).reshape(-1, 3) + np.array([first_column, 0, 0])
-        )
+        found = vectorizer.locate([text])
+        places.append(np.column_stack([found.columns + first_column, found.starts, found.ends]))
         first_column += len(vectorizer.columns_)
     found_columns, starts, ends = np.concatenate(places).T
     entries = np.searchsorted(columns, found_columns)
@@ -97,12 +88,3 @@ def _words(vectorizer: Vectorizer, text: str) -> tuple[Indices, Indices]:
     reach = np.maximum.accumulate(tokens.ends)
     is_first = np.r_[True, tokens.starts[1:] >= reach[:-1]]
     return tokens.starts[is_first], reach[np.r_[is_first[1:], True]]
-
-
-def _locate_characters(vectorizer: Vectorizer, text: str) -> list[tuple[int, int, int]]:
-    offsets = [match.start() for match in _COUNTED.finditer(blank_markup(text))]
-    columns = vectorizer.columns_.locate(*character_units([text]))
-    return [
-        (columns[reach, first], offsets[first], offsets[first + reach] + 1)
-        for reach, first in np.argwhere(columns != GAP)
-    ]

@@ -22,7 +22,7 @@ def find_collocations(tokens: Tokens, run: Run) -> list[str]:
         function_words("stop_words") | function_words("negators")
     )
     content = Ragged(tokens.bounds, np.where(is_content[tokens.ids], tokens.ids, GAP))
-    vocabulary, documents = Vocabulary.discover(
+    vocabulary, documents, _ = Vocabulary.discover(
         content, tokens.terms, run, ngram_range=(1, 2), df_range=(_FEWEST_DOCUMENTS, len(tokens))
     )
     first, second = vocabulary.ngrams.T

@@ -1,20 +1,21 @@
-"""The units that get counted: filtered and marked words, or characters."""
+"""Words as the units that get counted: filtered, reduced and marked."""
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from doxa._base.arrays import Mask, Ragged, bounds_of
-from doxa._base.checks import check_texts
+from doxa._base.checks import check_choice, check_integer, check_texts
 from doxa._base.errors import InputError
+from doxa.text.grammar import LANGUAGES, function_words
 from doxa.text.negation import negated
-from doxa.text.patterns import blank_markup
-from doxa.text.scripts import code_points
 from doxa.text.terms import Kind, Numbering, kinds_of, normalize
 from doxa.text.tokens import Tokens
+from doxa.text.user_terms import WordList, read_words
 
 NEGATED = "NOT_"
 # simplemma takes these for forms of singe, swinge, lense and wrong.
@@ -39,12 +40,18 @@ class WordRules:
     reduce: str | None
     mark_negation: bool
 
+    @cached_property
+    def _unwanted(self) -> frozenset[str]:
+        return frozenset([*self.stop_words, "\n"])
+
     def keeps(self, terms: list[str]) -> Mask:
-        """Which terms are wanted, unless they are stop words."""
+        """Which terms are wanted."""
         kinds = kinds_of(terms)
-        is_kept: Mask = kinds != Kind.LINK
-        is_kept[kinds == Kind.AFFIX] = self.affixes
-        is_kept[kinds == Kind.PUNCTUATION] = self.punctuation
+        is_wanted = np.ones(len(Kind), dtype=np.bool_)
+        is_wanted[Kind.LINK] = False
+        is_wanted[Kind.AFFIX], is_wanted[Kind.PUNCTUATION] = self.affixes, self.punctuation
+        is_kept = is_wanted.take(kinds)
+        is_kept[np.fromiter(map(self._unwanted.__contains__, terms), dtype=np.bool_)] = False
         if self.min_length > 1:
             # One Han character or Hangul syllable is a whole word.
             is_short = [len(term) < self.min_length and term < "\u3000" for term in terms]
@@ -74,28 +81,26 @@ class WordUnits:
 
     def __init__(self, rules: WordRules) -> None:
         self._rules = rules
-        self._unwanted = frozenset([*rules.stop_words, "\n"])
         self._is_kept = np.empty(0, dtype=np.bool_)
         self._terms: list[str] = []
 
     def collect(self, batches: Iterable[Tokens]) -> Units:
-        lengths, buffer = [], bytearray()
+        bounds, buffer = [np.zeros(1, dtype=np.intp)], bytearray()
         for tokens in batches:
             ids = tokens.ids
             if self._rules.mark_negation:
                 ids = 2 * ids + negated(tokens.compact())
             documents = Ragged(tokens.bounds, ids).keep(self.kept(tokens))
-            lengths.append(np.diff(documents.bounds))
+            bounds.append(documents.bounds[1:] + len(buffer) // documents.values.itemsize)
             # A bytearray grows in place, where joining arrays would hold the corpus twice.
             buffer += documents.values.data
         ids = np.frombuffer(buffer, dtype=np.int32)
-        return self._named(Ragged(bounds_of(np.concatenate(lengths)), ids))
+        return self._named(Ragged(np.concatenate(bounds), ids))
 
     def kept(self, tokens: Tokens) -> Mask:
         """Which tokens become units."""
         new_terms = tokens.terms[len(self._is_kept) :]
-        is_unwanted = np.fromiter(map(self._unwanted.__contains__, new_terms), dtype=np.bool_)
-        self._is_kept = np.append(self._is_kept, self._rules.keeps(new_terms) & ~is_unwanted)
+        self._is_kept = np.concatenate([self._is_kept, self._rules.keeps(new_terms)])
         self._terms = tokens.terms
         return self._is_kept.take(tokens.ids)
 
@@ -110,17 +115,6 @@ class WordUnits:
         return Units(
             Ragged(documents.bounds, numbering.numbers(names)[documents.values]), numbering.terms
         )
-
-
-def character_units(texts: Sequence[str]) -> Units:
-    """Normalized characters, with each run of white space as one space."""
-    texts = [" ".join(blank_markup(text).split()) for text in texts]
-    codes = code_points("".join(texts))
-    table = np.bincount(codes).astype(np.int32)
-    used = np.flatnonzero(table)
-    numbering = Numbering()
-    table[used] = numbering.numbers(normalize(chr(code)) or " " for code in used.tolist())
-    return Units(Ragged(bounds_of(list(map(len, texts))), table[codes]), numbering.terms)
 
 
 def texts_or_tokens(documents: Any) -> list[str] | Tokens:
@@ -141,3 +135,23 @@ def texts_or_tokens(documents: Any) -> list[str] | Tokens:
     texts = [" ".join(map(str, document)) for document in documents]
     tokens = Tokens(texts, terms, ids, starts, starts + 1, bounds)
     return tokens.keep(np.array(list(map(bool, terms)), dtype=np.bool_)[ids]).compact()
+
+
+def word_rules(
+    stop_words: WordList | None,
+    punctuation: bool,
+    min_length: int,
+    reduce: str | None,
+    mark_negation: bool,
+) -> WordRules:
+    """The rules for ``Vectorizer``'s options. A built-in stop list also drops affixes."""
+    check_choice("reduce", reduce, (None, "stem", "lemma"))
+    check_integer("min_length", min_length)
+    if isinstance(stop_words, str):
+        check_choice("stop_words, unless a list or a Path,", stop_words, ("auto", *LANGUAGES))
+        languages = LANGUAGES if stop_words == "auto" else [stop_words]
+        dropped = function_words("stop_words", *languages)
+    else:
+        dropped = frozenset(map(normalize, read_words([] if stop_words is None else stop_words)))
+    affixes = not isinstance(stop_words, str)
+    return WordRules(sorted(dropped), affixes, punctuation, min_length, reduce, mark_negation)

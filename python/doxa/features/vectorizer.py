@@ -1,11 +1,9 @@
 """Texts to a sparse document-term matrix."""
 
-from collections.abc import Iterable, Mapping
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil, floor
 from numbers import Integral
-from operator import add
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,23 +12,33 @@ from sklearn.utils import Tags
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
-from doxa._base.arrays import Indices, Matrix
+from doxa._base.arrays import Floats, Indices, Matrix, Ragged
 from doxa._base.checks import check_choice, check_integer, check_number, check_texts
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
+from doxa.features.characters import character_offsets, character_units
 from doxa.features.collocations import find_collocations, join_phrases
-from doxa.features.units import Units, WordRules, WordUnits, character_units, texts_or_tokens
-from doxa.features.vocabulary import GAP, Vocabulary
-from doxa.text.grammar import LANGUAGES, function_words
-from doxa.text.terms import normalize
+from doxa.features.keywords import top_terms
+from doxa.features.units import Units, WordUnits, texts_or_tokens, word_rules
+from doxa.features.vocabulary import GAP, Discovery, Vocabulary
+from doxa.features.zones import merge_zones, zone_texts
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
-from doxa.text.user_terms import WordList, read_words
+from doxa.text.user_terms import WordList
 
 #: Texts, token lists, ready ``Tokens``, or (with ``zones``) a frame or mapping of text columns.
 Documents = Any
 
 _LONGEST_NGRAM = 10
+
+
+class Places(NamedTuple):
+    """Each n-gram that is counted: its text, its column, and where it was typed."""
+
+    rows: Indices
+    columns: Indices
+    starts: Indices
+    ends: Indices
 
 
 class Vectorizer(TransformerMixin, BaseEstimator):
@@ -126,12 +134,11 @@ class Vectorizer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Documents, y: object = None) -> Matrix:
         """Fit and transform, tokenizing once."""
-        return self._weigh(self._fit(X))
+        return self._weigh(self._count(*self._fit(X)))
 
     def transform(self, X: Documents) -> Matrix:
         """A row for each document. What ``fit`` never saw is ignored."""
-        check_is_fitted(self)
-        return self._weigh(self._units(self._rows(X)))
+        return self._weigh(self._count_new(X))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The name of each column, in alphabetical order."""
@@ -148,43 +155,42 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         return {name: column for column, name in enumerate(self.get_feature_names_out())}
 
     @property
-    def idf_(self) -> NDArray[np.float64]:
+    def idf_(self) -> Floats:
         """The inverse document frequency of each column."""
         return self._idf(self.document_counts_)
 
     def keywords(self, X: Documents, n: int = 5) -> list[list[tuple[str, float]]]:
         """Each document's ``n`` terms of highest TF-IDF, with those weights before scaling."""
-        check_is_fitted(self)
         n = check_integer("n", n)
-        weights = self._tfidf(reduce(add, self._zone_counts(self._units(self._rows(X)))))
-        rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
-        order = np.lexsort((-weights.data, rows))
-        best = order[np.arange(len(order)) - weights.indptr[rows] < n]
-        keywords: list[list[tuple[str, float]]] = [[] for _ in range(weights.shape[0])]
-        for at, name in zip(best, self.feature_names(weights.indices[best]), strict=True):
-            keywords[rows[at]].append((name, float(weights.data[at])))
-        return keywords
+        weights = self._tfidf(self._merge_zones(self._count_new(X), largest=False))
+        return top_terms(weights, n, self.feature_names)
 
-    def locate(self, text: str) -> list[tuple[int, int, int]]:
-        """The column, start and end of each word n-gram that is counted in one text."""
+    def locate(self, X: Iterable[str] | Tokens) -> Places:
+        """Where the counted n-grams are in some texts, shorter n-grams first."""
         check_is_fitted(self)
-        check_choice("analyzer, to locate n-grams,", self.analyzer, ["word"])
-        [tokens] = self._batches([text])
-        words = WordUnits(self.rules_)
-        units = words.collect([tokens])
-        tokens = tokens.keep(words.kept(tokens))
+        rows = X if isinstance(X, Tokens) else check_texts(X)
+        if self.analyzer == "char":
+            units, starts = self._units(rows), character_offsets(_texts(rows))
+            ends = starts + 1
+        else:
+            tokens, words = self._with_phrases(self._tokens(rows)), WordUnits(self.rules_)
+            units, is_kept = words.collect([tokens]), words.kept(tokens)
+            starts, ends = tokens.starts[is_kept], tokens.ends[is_kept]
         columns = self.columns_.locate(*units)
-        return [
-            (int(columns[reach, first]), int(tokens.starts[first]), int(tokens.ends[first + reach]))
-            for first, reach in np.argwhere(columns.T != GAP)
-        ]
+        reaches, firsts = np.nonzero(columns != GAP)
+        texts = units.documents.row_numbers()[firsts]
+        return Places(texts, columns[reaches, firsts], starts[firsts], ends[firsts + reaches])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "columns_")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _fit(self, X: Documents) -> Units:
+    def _fit(self, X: Documents) -> tuple[Ragged, Indices]:
+        """Returns the documents of units, and where their terms are in the vocabulary."""
         ngram_range = self._prepare()
         rows = self._rows(X)
         n_zones = len(self.zones or [None])
@@ -203,8 +209,8 @@ class Vectorizer(TransformerMixin, BaseEstimator):
                 max_features=self.max_features,
                 rows_per_document=n_zones,
             )
-        self._keep(*found, n_documents)
-        return units
+        self._keep(found, n_documents)
+        return units.documents, found.positions
 
     # A corpus in parts is fitted by _prepare, then _survey of each part, then _conclude.
 
@@ -212,19 +218,22 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         ngram_range = self._check_parameters()
         # Word lists are read now, so that a fitted model does not depend on their files.
         self.tokenizer_ = Tokenizer(self.language, terms=self.terms)
-        self.rules_ = self._word_rules()
+        self.rules_ = word_rules(
+            self.stop_words, self.punctuation, self.min_length, self.reduce, self.mark_negation
+        )
         self.phrases_ = []
         return ngram_range
 
     def _survey(self, texts: list[str]) -> tuple[Vocabulary, Indices]:
         ngram_range = self._check_parameters()
-        return Vocabulary.discover(*self._units(self._rows(texts)), Run(), ngram_range=ngram_range)
+        units = self._units(self._rows(texts))
+        return Vocabulary.discover(*units, Run(), ngram_range=ngram_range)[:2]
 
     def _conclude(self, found: Vocabulary, frequencies: Indices, n_documents: int) -> None:
         least, most = self._df_range(n_documents)
         is_kept = (least <= frequencies) & (frequencies <= most)
         kept = Vocabulary(found.terms, found.ngrams[is_kept])
-        self._keep(*kept.arranged(frequencies[is_kept], self.max_features), n_documents)
+        self._keep(kept.arranged(frequencies[is_kept], self.max_features), n_documents)
 
     def _df_range(self, n_documents: int) -> tuple[int, int]:
         return (
@@ -232,20 +241,19 @@ class Vectorizer(TransformerMixin, BaseEstimator):
             _documents("max_df", self.max_df, n_documents, floor),
         )
 
-    def _keep(self, columns: Vocabulary, frequencies: Indices, n_documents: int) -> None:
-        if not len(columns):
+    def _keep(self, found: Discovery, n_documents: int) -> None:
+        if not len(found.vocabulary):
             raise InputError(
                 f"no terms are left in {n_documents} documents with min_df={self.min_df} and "
                 f"max_df={self.max_df}: the texts may be empty or hold only stop words"
             )
-        self.columns_, self.document_counts_, self.n_documents_ = columns, frequencies, n_documents
+        self.columns_, self.document_counts_ = found.vocabulary, found.frequencies
+        self.n_documents_ = n_documents
 
     def _check_parameters(self) -> tuple[int, int]:
         check_choice("weighting", self.weighting, ("count", "boolean", "tfidf"))
         check_choice("analyzer", self.analyzer, ("word", "char"))
         check_choice("idf", self.idf, ("smooth", "plain"))
-        check_choice("reduce", self.reduce, (None, "stem", "lemma"))
-        check_integer("min_length", self.min_length)
         if self.max_features is not None:
             check_integer("max_features", self.max_features)
         for zone, weight in (self.zones or {}).items():
@@ -264,88 +272,70 @@ class Vectorizer(TransformerMixin, BaseEstimator):
             "the end of ngram_range", self.ngram_range[1], at_least=shortest, at_most=_LONGEST_NGRAM
         )
 
-    def _word_rules(self) -> WordRules:
-        chosen = self.stop_words
-        is_built_in = isinstance(chosen, str)
-        if isinstance(chosen, str):
-            check_choice("stop_words, unless a list or a Path,", chosen, ("auto", *LANGUAGES))
-            stop_words = function_words(
-                "stop_words", *(LANGUAGES if chosen == "auto" else [chosen])
-            )
-        else:
-            stop_words = frozenset(map(normalize, read_words([] if chosen is None else chosen)))
-        return WordRules(
-            sorted(stop_words),
-            not is_built_in,
-            self.punctuation,
-            self.min_length,
-            self.reduce,
-            self.mark_negation,
-        )
-
     def _rows(self, X: Documents) -> Tokens | list[str]:
-        """The input as tokens or as texts, with the zones of a document next to each other."""
         if self.zones:
-            names = getattr(X, "columns", X if isinstance(X, Mapping) else ())
-            if missing := [zone for zone in self.zones if zone not in names]:
-                raise InputError(f"zones needs a frame or a dict with the column {missing[0]!r}")
-            columns = [check_texts(X[zone]) for zone in self.zones]
-            if len(set(map(len, columns))) > 1:
-                raise InputError("every zone needs one text for each document")
-            return [text for document in zip(*columns, strict=True) for text in document]
+            return zone_texts(X, self.zones)
         return X if isinstance(X, Tokens) else texts_or_tokens(X)
 
     def _tokens(self, rows: Tokens | list[str]) -> Tokens:
         return self.tokenizer_.tokenize(rows, n_jobs=self.n_jobs, progress=self.progress)
 
-    def _batches(self, rows: Tokens | list[str]) -> Iterable[Tokens]:
-        if self.phrases_:
-            return [join_phrases(self._tokens(rows), self.phrases_)]
-        if isinstance(rows, Tokens):
-            return [rows]
-        return self.tokenizer_.batches(rows, n_jobs=self.n_jobs, progress=self.progress)
+    def _with_phrases(self, tokens: Tokens) -> Tokens:
+        return join_phrases(tokens, self.phrases_) if self.phrases_ else tokens
 
     def _units(self, rows: Tokens | list[str]) -> Units:
         if self.analyzer == "char":
-            return character_units(rows.texts if isinstance(rows, Tokens) else rows)
-        return WordUnits(self.rules_).collect(self._batches(rows))
+            return character_units(_texts(rows))
+        words = WordUnits(self.rules_)
+        if self.phrases_ or isinstance(rows, Tokens):
+            return words.collect([self._with_phrases(self._tokens(rows))])
+        return words.collect(
+            self.tokenizer_.batches(rows, n_jobs=self.n_jobs, progress=self.progress)
+        )
 
-    def _zone_counts(self, units: Units, boolean: bool = False) -> list[Matrix]:
+    def _count_new(self, X: Documents) -> Matrix:
+        # check_is_fitted alone would take a tenth of the time for one text.
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        documents, terms = self._units(self._rows(X))
+        return self._count(documents, self.columns_.encode(terms))
+
+    def _count(self, documents: Ragged, positions: Indices) -> Matrix:
         with running("Counting terms", self.n_jobs, self.progress) as run:
-            counts: Matrix = self.columns_.count(*units, run)
-        if boolean:
-            counts.data.fill(1)
-        if not self.zones:
-            return [counts]
-        weights = list(self.zones.values())
-        return [counts[zone :: len(weights)] * float(weight) for zone, weight in enumerate(weights)]
+            return self.columns_.count_encoded(documents, positions, run)
 
-    def _weigh(self, units: Units) -> Matrix:
+    def _merge_zones(self, counts: Matrix, *, largest: bool) -> Matrix:
+        return merge_zones(counts, self.zones, largest=largest) if self.zones else counts
+
+    def _weigh(self, counts: Matrix) -> Matrix:
         if self.weighting == "boolean":
-            return reduce(lambda a, b: a.maximum(b), self._zone_counts(units, boolean=True))
-        counts: Matrix = reduce(add, self._zone_counts(units))
-        if self.weighting == "count":
-            return counts
-        weights = self._tfidf(counts)
-        inplace_csr_row_normalize_l2(weights)
+            counts.data.fill(1)
+        weights = self._merge_zones(counts, largest=self.weighting == "boolean")
+        if self.weighting == "tfidf":
+            inplace_csr_row_normalize_l2(self._tfidf(weights))
         return weights
 
     def _tfidf(self, counts: Matrix) -> Matrix:
+        """Weigh the counts in place."""
         tf = 1 + np.log(counts.data, dtype=np.float64) if self.sublinear_tf else counts.data
         # Whichever is fewer: a logarithm for each column, or one for each entry.
         if counts.nnz < len(self.columns_):
             counts.data = tf * self._idf(self.document_counts_[counts.indices])
         else:
-            counts.data = tf * self.idf_[counts.indices]
+            counts.data = tf * self.idf_.take(counts.indices)
         return counts
 
-    def _idf(self, document_counts: NDArray[np.int32]) -> NDArray[np.float64]:
+    def _idf(self, document_counts: Indices) -> Floats:
         smoothing = int(self.idf == "smooth")
         return np.log((self.n_documents_ + smoothing) / (document_counts + smoothing)) + smoothing
 
 
-def _documents(name: str, limit: float, n_documents: int, whole: Any) -> int:
+def _texts(rows: Tokens | list[str]) -> Sequence[str]:
+    return rows.texts if isinstance(rows, Tokens) else rows
+
+
+def _documents(name: str, limit: float, n_documents: int, whole: Callable[[float], int]) -> int:
     if isinstance(limit, Integral):
         return check_integer(name, limit, at_least=0)
     share = check_number(f"{name}, as a share,", limit, at_least=0, at_most=1)
-    return int(whole(round(share * n_documents, 9)))
+    return whole(round(share * n_documents, 9))

@@ -6,17 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from doxa._base.arrays import Csr, Indices, Matrix, Ragged, aligned
+from doxa._base.arrays import Bounds, Csr, Indices, Matrix, Ragged, aligned
 from doxa._base.run import Run
 from doxa._core import count
 
 #: An unknown term, or the padding after a short n-gram.
 GAP = -1
 ANY_NUMBER = 2**31 - 1
+
+
+class Discovery(NamedTuple):
+    """The n-grams of some documents."""
+
+    vocabulary: Vocabulary
+    #: How many of the documents hold each column.
+    frequencies: Indices
+    #: Where each of the documents' terms is in the vocabulary's, as ``encode`` would find.
+    positions: Indices
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,9 +40,8 @@ class Vocabulary:
     terms: list[str]
     ngrams: Indices
 
-    @classmethod
+    @staticmethod
     def discover(
-        cls,
         documents: Ragged,
         terms: list[str],
         run: Run,
@@ -40,39 +50,45 @@ class Vocabulary:
         df_range: tuple[int, int] = (1, ANY_NUMBER),
         max_features: int | None = None,
         rows_per_document: int = 1,
-    ) -> tuple[Self, Indices]:
-        """The n-grams of documents of term ids, and the number of documents that hold each."""
+    ) -> Discovery:
+        """The n-grams of documents of term ids."""
         ngrams, frequencies = count.discover_ngrams(
             documents, len(terms), ngram_range, df_range, rows_per_document, run
         )
-        return cls(terms, ngrams.reshape(-1, ngram_range[1])).arranged(frequencies, max_features)
+        found = Vocabulary(terms, ngrams.reshape(-1, ngram_range[1]))
+        return found.arranged(frequencies, max_features)
 
-    @classmethod
-    def join(cls, parts: Sequence[tuple[Vocabulary, Indices]]) -> tuple[Self, Indices]:
-        """What :meth:`discover` finds in all of some documents, from what it found in each part."""
+    @staticmethod
+    def join(parts: Sequence[tuple[Vocabulary, Indices]]) -> tuple[Vocabulary, Indices]:
+        """The n-grams of all of some documents and their frequencies, from those of each part."""
         terms = sorted({term for part, _ in parts for term in part.terms})
-        joined = cls(terms, parts[0][0].ngrams)
+        joined = Vocabulary(terms, parts[0][0].ngrams)
         table = np.concatenate(
             [np.append(joined.encode(part.terms), np.int32(GAP))[part.ngrams] for part, _ in parts]
         )
         order = _lexical_order(table, len(terms))
         table, frequencies = table[order], np.concatenate([counts for _, counts in parts])[order]
         firsts = np.flatnonzero(np.diff(table, axis=0, prepend=GAP).any(axis=1))
-        return cls(terms, table[firsts]), np.add.reduceat(frequencies, firsts, dtype=np.int32)
+        return Vocabulary(terms, table[firsts]), np.add.reduceat(
+            frequencies, firsts, dtype=np.int32
+        )
 
-    def arranged(self, frequencies: Indices, max_features: int | None) -> tuple[Self, Indices]:
-        """The columns in alphabetical order, or the most frequent of them, with no unused term."""
-        terms, table = self.terms, self.ngrams
-        is_used = np.zeros(len(terms) + 1, dtype=np.bool_)
-        is_used[table] = True
-        used = sorted(np.flatnonzero(is_used[:GAP]).tolist(), key=terms.__getitem__)
-        ranks = np.full(len(terms) + 1, GAP, dtype=np.int32)
-        ranks[used] = np.arange(len(used))
-        table = ranks[table]
+    def arranged(self, frequencies: Indices, max_features: int | None) -> Discovery:
+        """The columns in alphabetical order, or the most frequent of them."""
+        # The last place of each array over terms is for GAP.
+        is_used = np.zeros(len(self.terms) + 1, dtype=np.bool_)
+        is_used[self.ngrams] = True
+        by_spelling = sorted(np.flatnonzero(is_used[:GAP]).tolist(), key=self.terms.__getitem__)
+        used = np.array(by_spelling, dtype=np.intp)
+        positions = np.full(len(self.terms) + 1, GAP, dtype=np.int32)
+        positions[used] = np.arange(len(used))
+        table = positions.take(self.ngrams)
         order = _lexical_order(table, len(used))
         if max_features is not None:
             order = order[np.sort(np.argsort(-frequencies[order], kind="stable")[:max_features])]
-        return type(self)([terms[term] for term in used], table[order]), frequencies[order]
+        terms = self._spellings[used].tolist()
+        vocabulary = Vocabulary(terms, table.take(order, axis=0))
+        return Discovery(vocabulary, frequencies[order], positions[:GAP])
 
     def __len__(self) -> int:
         return len(self.ngrams)
@@ -95,7 +111,11 @@ class Vocabulary:
 
     def count(self, documents: Ragged, terms: list[str], run: Run) -> Matrix:
         """How often each column occurs in each document of term ids."""
-        bounds, columns, counts = self._columns.count(documents, self.encode(terms), run)
+        return self.count_encoded(documents, self.encode(terms), run)
+
+    def count_encoded(self, documents: Ragged, positions: Indices, run: Run) -> Matrix:
+        """The same, where the positions of the documents' terms are known."""
+        bounds, columns, counts = self._columns.count(documents, positions, run)
         return Csr(Ragged(bounds, columns), counts, len(self)).to_scipy()
 
     def locate(self, documents: Ragged, terms: list[str]) -> Indices:
@@ -106,14 +126,18 @@ class Vocabulary:
     def names(self, columns: Any = slice(None), separator: str = " ") -> list[str]:
         """The n-grams of some columns, or of all, spelled out."""
         ngrams = self.ngrams[columns]
-        spelled = np.array([*self.terms, ""], dtype=object)[ngrams[:, 0]]
-        following = np.array([*(separator + term for term in self.terms), ""], dtype=object)
+        spelled = self._spellings[ngrams[:, 0]]
         for terms in ngrams.T[1:]:
-            spelled += following[terms]
+            longer = np.flatnonzero(terms != GAP)
+            spelled[longer] = spelled[longer] + separator + self._spellings[terms[longer]]
         return list(spelled)
 
+    @cached_property
+    def _spellings(self) -> NDArray[np.object_]:
+        return np.array(self.terms, dtype=object)
 
-def _lexical_order(table: Indices, n_terms: int) -> Any:
+
+def _lexical_order(table: Indices, n_terms: int) -> Bounds:
     if (n_terms + 1) ** table.shape[1] >= 2**63:
         return np.lexsort(table.T[::-1])
     # One sort of packed rows is several times quicker than a sort for each column.

@@ -44,7 +44,7 @@ class NgramLearner:
 
     def __init__(self, reading: Reading, fixed: Collection[str], run: Run) -> None:
         documents, terms = _units(reading)
-        found, _ = Vocabulary.discover(
+        found, _, _ = Vocabulary.discover(
             documents, terms, run, ngram_range=(1, 2), df_range=(_FEWEST_TEXTS, ANY_NUMBER)
         )
         self._words = [term.removeprefix(NEGATED) for term in found.terms]

@@ -1,14 +1,15 @@
 """Tokenizes a corpus a batch at a time: markup, the user's terms, chunks, then Korean."""
 
+from bisect import bisect
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import accumulate
 
 import numpy as np
 
 from doxa._base import limits
 from doxa._base.run import Run
 from doxa.text import patterns
-from doxa.text.chunks import ChunkRules, Memo
+from doxa.text.chunks import Splitter
 from doxa.text.ko.morphemes import find_morphemes
 from doxa.text.scripts import Script
 from doxa.text.terms import Numbering, normalize
@@ -22,57 +23,52 @@ _BATCH = 1_000_000
 _Found = tuple[int, int, int, int]
 
 
-class Options(NamedTuple):
-    """All that the tokens of a text depend on."""
-
-    language: str
-    user_terms: tuple[str, ...]
-    analyze_korean: bool
-
-
 class BatchTokenizer:
     """The state of one pass over a corpus. All its batches share one numbering of terms."""
 
-    def __init__(self, options: Options) -> None:
-        self.numbering = Numbering()
-        self.korean_tags: dict[str, str] = {}
-        self._language = options.language
-        self._user_terms = options.user_terms
-        self._analyze_korean = options.analyze_korean and options.language in ("auto", "ko")
-        self._rules = ChunkRules(self.numbering)
-        self._memo = Memo(patterns.CLOSERS)
+    def __init__(self, language: str, user_terms: list[str], analyze_korean: bool) -> None:
+        self._language = language
+        self._user_terms = tuple(user_terms)
+        self._analyze_korean = analyze_korean and language in ("auto", "ko")
+        self._numbering = Numbering()
+        self._korean_tags: dict[str, str] = {}
+        self._splitter = Splitter(self._numbering)
+
+    @property
+    def may_hold_korean(self) -> bool:
+        """If so, morphemes may have replaced some words, whose terms are then unused."""
+        return self._analyze_korean and self._splitter.has_seen_hangul
 
     def batches(self, texts: list[str], run: Run) -> Iterator[Tokens]:
         """At least one batch, in order. Their ``terms`` is one list, which grows."""
-        lengths = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
-        if texts:
-            limits.TEXT.check(lengths.max(), f"text {lengths.argmax()}")
-        cuts = (np.flatnonzero(np.diff(np.cumsum(lengths) // _BATCH)) + 1).tolist()
-        for first, stop in zip([0, *cuts], [*cuts, len(texts)], strict=True):
+        lengths = list(map(len, texts))
+        if sum(lengths) <= _BATCH:
+            yield self._tokenize(texts, run)
+            return
+        limits.TEXT.check(max(lengths), f"text {lengths.index(max(lengths))}")
+        first, ends = 0, list(accumulate(lengths))
+        while first < len(texts):
+            stop = bisect(ends, ends[first] + _BATCH)
 
             def report(share: float, first: int = first, stop: int = stop) -> None:
-                run.report((first + share * (stop - first)) / max(len(texts), 1))
+                run.report((first + share * (stop - first)) / len(texts))
 
-            yield self.tokenize(texts[first:stop], Run(run.threads, report))
+            yield self._tokenize(texts[first:stop], Run(run.threads, report))
             report(1)
+            first = stop
 
-    def tokenize(self, texts: list[str], run: Run) -> Tokens:
-        """One batch."""
+    def _tokenize(self, texts: list[str], run: Run) -> Tokens:
         plain = list(map(patterns.blank_markup, texts))
         found: list[_Found] = []
         if self._user_terms:
             plain = [self._lift_user_terms(row, text, found) for row, text in enumerate(plain)]
         # "replace" writes one "?" for a lone surrogate, so offsets hold.
         encoded = [text.encode("utf-8", "replace") for text in plain]
-        bounds, ids, starts, ends = self._memo.apply(self._rules.split, encoded)
+        bounds, *arrays = self._splitter.split(encoded, run.threads)
         tokens = Tokens(
-            texts, self.numbering.terms, ids, starts, ends, bounds, self._language, self.korean_tags
+            texts, self._numbering.terms, *arrays, bounds, self._language, self._korean_tags
         )
-        if (
-            self._analyze_korean
-            and self._rules.has_seen_hangul
-            and not all(map(str.isascii, texts))
-        ):
+        if self.may_hold_korean and not all(map(str.isascii, texts)):
             tokens = self._lift_morphemes(tokens, encoded, found, run)
         return tokens.add(*np.array(found, dtype=np.int32).T) if found else tokens
 
@@ -82,7 +78,7 @@ class BatchTokenizer:
         for match in find_terms(text, self._user_terms):
             start, end = match.span()
             if term := normalize(" ".join(match[0].split())):
-                found.append((row, self.numbering[term], start, end))
+                found.append((row, self._numbering[term], start, end))
             # Kiwi needs a word here to read the particle that follows; the rules skip this one.
             pieces += [text[done:start], "\u2060" * (end - start)]
             done = end
@@ -100,7 +96,7 @@ class BatchTokenizer:
         texts = [encoded[row].decode().replace("\u2060", "x") for row in rows]
         for row, morphemes in zip(rows, find_morphemes(texts, run.threads), strict=True):
             for term, tag, start, end in morphemes:
-                self.korean_tags.setdefault(term, tag)
-                found.append((row, self.numbering[term], start, end))
+                self._korean_tags.setdefault(term, tag)
+                found.append((row, self._numbering[term], start, end))
             run.report(row / len(tokens))
         return tokens.keep(~((local.scripts == Script.HANGUL)[local.ids] & is_korean[local.rows]))

@@ -1,67 +1,74 @@
-"""Where sentences and clauses end. Closing punctuation belongs to what it closes."""
+"""What ends a sentence or a clause. The kernel in ``rust/count/src/clauses.rs`` applies it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from enum import IntEnum, IntFlag
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from doxa._base.arrays import Bounds, Mask
+from doxa._base.arrays import Bounds, Indices, Mask, Ragged
+from doxa._core import count
 from doxa.text.grammar import function_words
-from doxa.text.scripts import Script
-from doxa.text.terms import Kind
-
-if TYPE_CHECKING:
-    from doxa.text.tokens import Tokens
 
 SENTENCE_ENDS = frozenset([".", "..", "...", "!", "?", "\n"])
 CLAUSE_ENDS = SENTENCE_ENDS | frozenset(",;:()—~")
 
-
-def sentence_bounds(tokens: Tokens) -> Bounds:
-    ends = tokens.among(SENTENCE_ENDS)[tokens.ids]
-    return _bounds(tokens, _after(_without_abbreviations(tokens, ends), ends))
+# In a text that came already segmented, more than this share of the words follow a space.
+_SEGMENTED = 0.6
 
 
-def clause_bounds(tokens: Tokens) -> Bounds:
-    ends = tokens.among(CLAUSE_ENDS | function_words("clause_closers"))[tokens.ids]
-    starts = _after(_without_abbreviations(tokens, ends), ends)
-    starts |= tokens.among(function_words("clause_openers"))[tokens.ids]
-    starts[tokens.sentences.bounds[:-1]] = True
-    return _bounds(tokens, starts | _spaced_apart(tokens))
+class Mark(IntFlag):
+    """What a term does to the bounds around it."""
+
+    ENDS_CLAUSE = 1
+    ENDS_SENTENCE = 2
+    OPENS_CLAUSE = 4
+    #: A full stop after one of these ends nothing.
+    ABBREVIATION = 8
+    FULL_STOP = 16
 
 
-def _without_abbreviations(tokens: Tokens, ends: Mask) -> Mask:
-    stops = np.flatnonzero(tokens.among(["."])[tokens.ids[1:]]) + 1
-    kept = ends.copy()
-    kept[stops[tokens.among(function_words("abbreviations"))[tokens.ids[stops - 1]]]] = False
-    return kept
+class Start(IntEnum):
+    """The bits that say what a token starts."""
+
+    CLAUSE = 1
+    SENTENCE = 2
 
 
-def _after(ends: Mask, trailing: Mask) -> Mask:
-    """The tokens that follow an end. A run such as ``?!`` ends a sentence once."""
-    starts = np.zeros_like(ends)
-    starts[1:] = ends[:-1] & ~trailing[1:]
-    return starts
+def clause_ends() -> frozenset[str]:
+    """The punctuation and the Korean endings that close a clause."""
+    return CLAUSE_ENDS | function_words("clause_closers")
 
 
-def _spaced_apart(tokens: Tokens) -> Mask:
-    """Chinese words after a space, which writers use as a comma."""
-    starts = np.zeros(len(tokens.ids), dtype=np.bool_)
-    han_terms = (tokens.scripts == Script.HAN) & tokens.of_kind(Kind.WORD)
-    if han_terms.any():
-        is_han = han_terms[tokens.ids]
-        seconds = np.flatnonzero(is_han[:-1] & is_han[1:]) + 1
-        seconds = seconds[tokens.rows[seconds] == tokens.rows[seconds - 1]]
-        is_spaced = tokens.starts[seconds] > tokens.ends[seconds - 1]
-        rows = tokens.rows[seconds]
-        # In a text that came already segmented, most words follow a space.
-        is_segmented = np.bincount(rows, is_spaced) > 0.6 * np.bincount(rows)
-        starts[seconds[is_spaced & ~is_segmented[rows]]] = True
-    return starts
+@cache
+def boundary_marks() -> dict[str, int]:
+    """The ``Mark`` bits of each term that has any."""
+    marks: dict[str, int] = {}
+    for mark, terms in (
+        (Mark.ENDS_CLAUSE, clause_ends()),
+        (Mark.ENDS_SENTENCE, SENTENCE_ENDS),
+        (Mark.OPENS_CLAUSE, function_words("clause_openers")),
+        (Mark.ABBREVIATION, function_words("abbreviations")),
+        (Mark.FULL_STOP, {"."}),
+    ):
+        for term in terms:
+            marks[term] = marks.get(term, 0) | mark.value
+    return marks
 
 
-def _bounds(tokens: Tokens, starts: Mask) -> Bounds:
-    starts = np.append(starts, True)
-    starts[tokens.bounds] = True
-    return np.flatnonzero(starts)
+def find_starts(documents: Ragged, n_terms: int, index: Mapping[str, int]) -> NDArray[np.uint8]:
+    """The ``Start`` bits of each token, and of the place after the last. ``index`` has the ids."""
+    marks = np.zeros(n_terms, dtype=np.uint8)
+    for term in index.keys() & boundary_marks().keys():
+        marks[index[term]] = boundary_marks()[term]
+    return count.clause_starts(documents, marks)
+
+
+def spaced_apart(is_chinese: Mask, rows: Indices, starts: Indices, ends: Indices) -> Bounds:
+    """The Chinese words that follow another and a space, which writers use as a comma."""
+    seconds = np.flatnonzero(is_chinese[:-1] & is_chinese[1:] & (rows[:-1] == rows[1:])) + 1
+    is_spaced, rows = starts[seconds] > ends[seconds - 1], rows[seconds]
+    is_segmented = np.bincount(rows, is_spaced) > _SEGMENTED * np.bincount(rows)
+    apart: Bounds = seconds[is_spaced & ~is_segmented[rows]]
+    return apart

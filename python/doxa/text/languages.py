@@ -1,19 +1,13 @@
 """Picks each text's language from the scripts of its words."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from doxa._base.arrays import Bounds, Mask
+from doxa._base.arrays import Bounds, Mask, Ragged
 from doxa.text.grammar import function_words
 from doxa.text.scripts import Script
-from doxa.text.terms import Kind
-
-if TYPE_CHECKING:
-    from doxa.text.tokens import Tokens
 
 # Chinese and Korean reviews are full of Latin brand names; the reverse is rare.
 _EASTERN_WEIGHT = 4
@@ -22,27 +16,34 @@ _HAN_PER_KANA = 3
 _FEWEST_FOREIGN_WORDS = 2
 
 
-def detect_languages(tokens: Tokens) -> NDArray[np.str_]:
-    """For each text, "en", "zh", "ko" or "other". A text with no letters counts as English."""
-    if tokens.language != "auto":
-        return np.full(len(tokens), tokens.language)
+def detect_languages(
+    documents: Ragged,
+    scripts: NDArray[np.uint8],
+    is_word: Mask,
+    among: Callable[[Collection[str]], Mask],
+) -> NDArray[np.str_]:
+    """For each text, "en", "zh", "ko" or "other". A text with no letters counts as English.
+
+    The other arguments are about terms, as in ``Tokens``.
+    """
+    none = np.zeros(len(documents.bounds) - 1, dtype=np.intp)
 
     def count(terms: Mask) -> Bounds:
         if not terms.any():
-            return np.zeros(len(tokens), dtype=np.intp)
-        return np.diff(np.searchsorted(np.flatnonzero(terms[tokens.ids]), tokens.bounds))
+            return none
+        [places] = terms.take(documents.values).nonzero()
+        before = places.searchsorted(documents.bounds)
+        return before[1:] - before[:-1]
 
-    # A word such as "5th" has no script of its own, and is not evidence of another language.
-    is_word = tokens.of_kind(Kind.WORD) & np.array(
-        [term[0].isalpha() for term in tokens.terms], dtype=np.bool_
-    )
     other, latin, han, hangul, kana = (
-        count(is_word & (tokens.scripts == script)) for script in Script
+        count(is_word & (scripts == script.value)) for script in Script
     )
-    foreign = count(tokens.among(function_words("foreign_words")))
-    english = count(
-        tokens.among(function_words("stop_words", "en") | function_words("negators", "en"))
-    )
+    foreign = count(among(function_words("foreign_words")))
+    english = none
+    if (foreign >= _FEWEST_FOREIGN_WORDS).any():
+        english = count(
+            among(function_words("stop_words", "en") | function_words("negators", "en"))
+        )
     is_foreign = (foreign >= _FEWEST_FOREIGN_WORDS) & (foreign > english)
     is_japanese = kana * _HAN_PER_KANA > han
     votes = {

@@ -3,7 +3,7 @@
 import numpy as np
 
 from doxa._base.arrays import Mask
-from doxa.text.clauses import CLAUSE_ENDS
+from doxa.text.clauses import clause_ends
 from doxa.text.grammar import function_words
 from doxa.text.terms import Kind
 from doxa.text.tokens import Tokens
@@ -12,7 +12,7 @@ from doxa.text.tokens import Tokens
 def negated(tokens: Tokens) -> Mask:
     """The tokens between a negator and the next punctuation, and the word before a trailing one."""
     is_negator = tokens.among(function_words("negators"))[tokens.ids]
-    is_end = tokens.among(CLAUSE_ENDS | function_words("clause_closers"))[tokens.ids]
+    is_end = tokens.among(clause_ends())[tokens.ids]
     # Each token is in the state that the last negator, end or start of a text left.
     sets_state = np.append(is_negator | is_end, True)
     sets_state[tokens.bounds] = True

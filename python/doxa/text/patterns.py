@@ -1,6 +1,7 @@
 """What counts as a token in any language, apart from Chinese words and Korean morphemes."""
 
 import re
+from functools import lru_cache
 
 from doxa.text.scripts import Script, character_class
 
@@ -49,14 +50,19 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 
-# After ASCII letters and before a space, `TOKEN` always makes each of these a token. Cutting them
-# off beforehand leaves a third fewer distinct chunks.
-CLOSERS = b',.!?)":;'
+# What may come before an ASCII word, within it and after it, such that `TOKEN` takes the word
+# whole and each other mark alone. The scanner splits such chunks, which are most, by itself.
+PLAIN_CHUNKS = (
+    """("'[*#$""",
+    "-",
+    """, . " ! ) ? : ; ' ] * % ", ". ), ). ,\" ." !" ?" .) !) ?) ', '. ") ?!""",
+)
 
 _BREAKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|table|td|tr|ul"
 _STYLES = "a|b|em|font|i|img|small|span|strong|sub|sup|u"
 _ATTRIBUTES = r"""(?:\s+[\w-]{1,40}=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++))*+"""
-_MARKUP = re.compile(rf"</?(?i:({_BREAKS})|{_STYLES}){_ATTRIBUTES}\s*/?>")
+_TAG = re.compile(rf"</?(?i:({_BREAKS})|{_STYLES}){_ATTRIBUTES}\s*/?>")
+_BRACKETED = re.compile("(<[^<>]*+>)")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 
 
@@ -68,7 +74,14 @@ def blank_markup(text: str) -> str:
     """
     if "\x1b" in text:
         text = _TERMINAL_CODE.sub(lambda code: " " * len(code[0]), text)
-    # By far the commonest tag, and ten times quicker this way.
-    if "<" not in text or "<" not in (text := text.replace("<br />", "\n     ")):
+    if "<" not in text:
         return text
-    return _MARKUP.sub(lambda tag: ("\n" if tag[1] else "").ljust(len(tag[0])), text)
+    parts = _BRACKETED.split(text)
+    parts[1::2] = map(_blank_tag, parts[1::2])
+    return "".join(parts)
+
+
+@lru_cache(maxsize=64)
+def _blank_tag(bracketed: str) -> str:
+    tag = _TAG.fullmatch(bracketed)
+    return ("\n" if tag[1] else "").ljust(len(bracketed)) if tag else bracketed

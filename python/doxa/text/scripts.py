@@ -1,5 +1,6 @@
 """The writing systems that doxa tells apart."""
 
+import re
 from enum import IntEnum
 from functools import cache
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Indices
+
+CODE_POINTS = 0x110000
 
 
 class Script(IntEnum):
@@ -38,8 +41,18 @@ def character_class(script: Script) -> str:
 
 
 @cache
+def _letter(script: Script) -> re.Pattern[str]:
+    return re.compile(f"[{character_class(script)}]")
+
+
+def has_script(text: str, script: Script) -> bool:
+    """Whether the text has a letter of the script."""
+    return _letter(script).search(text) is not None
+
+
+@cache
 def _script_table() -> NDArray[np.uint8]:
-    table = np.zeros(0x110000, dtype=np.uint8)
+    table = np.zeros(CODE_POINTS, dtype=np.uint8)
     for script, ranges in _RANGES.items():
         for first, last in ranges:
             table[first : last + 1] = script
@@ -57,4 +70,4 @@ def from_code_points(codes: NDArray[np.integer[Any]]) -> str:
 
 def scripts_of(codes: Indices) -> NDArray[np.uint8]:
     """The script of each code point."""
-    return _script_table()[codes]
+    return _script_table().take(codes)

@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
-from itertools import count, filterfalse, repeat
+from itertools import compress, count, filterfalse, islice, repeat
+from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from doxa._base.arrays import Indices
 from doxa.text import patterns
 from doxa.text.grammar import function_words
 from doxa.text.ko.morphemes import root
+from doxa.text.scripts import Script, character_class
 from doxa.text.zh.words import simplify
 
 
@@ -44,7 +46,9 @@ _IGNORED = re.compile(
 _JAMO = re.compile(f"[{patterns.JAMO}]")
 _REPEATS = re.compile(r"(?<=[!?~)(])(?<!\w.)[!?~)(]+$|(?<=\.\.\.)\.+$|(?<=\^\^)\^+$|(?<=<3)3+$")
 # Quick tests that settle most words: nothing to normalize, and of no special kind.
-_IS_PLAIN = re.compile("[a-z0-9][-'a-z0-9]*+").fullmatch
+_IS_PLAIN = re.compile(
+    f"[a-z0-9@][-'a-z0-9@_/:,.]*+(?<![.])|[{character_class(Script.HAN)}]++"
+).fullmatch
 _IS_WORD = re.compile("(?!xd$)[a-z][-'a-z]*+|[一-鿿가-힣]++").fullmatch
 _SPECIAL_KINDS = re.compile(
     rf"""(?P<LINK>{patterns.LINK}) | (?P<EMOJI>{patterns.EMOJI}|xd)
@@ -53,6 +57,7 @@ _SPECIAL_KINDS = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def normalize(word: str) -> str:
     """Spell a word as the tokenizer would. Word lists go through this too.
 
@@ -73,17 +78,17 @@ def normalize(word: str) -> str:
 
 
 def normalize_all(words: list[str]) -> list[str]:
-    """The same for many words, of which most need no change and so run no Python code."""
+    """The same for words already in simplified characters. Most need no change and no call."""
     changes = _RESPELLINGS | {word: normalize(word) for word in filterfalse(_IS_PLAIN, words)}
     return list(map(changes.get, words, words))
 
 
 def kinds_of(terms: list[str]) -> NDArray[np.uint8]:
     """The ``Kind`` of each term."""
-    kinds = {term: kind(term) for term in filterfalse(_IS_WORD, terms)}
-    return np.fromiter(
-        map(kinds.get, terms, repeat(int(Kind.WORD))), dtype=np.uint8, count=len(terms)
-    )
+    kinds = np.full(len(terms), Kind.WORD, dtype=np.uint8)
+    others = list(compress(count(), map(not_, map(_IS_WORD, terms))))
+    kinds[others] = [kind(terms[term]) for term in others]
+    return kinds
 
 
 @lru_cache(maxsize=20_000)
@@ -106,8 +111,8 @@ class Numbering(dict[str, int]):
         return number
 
     def numbers(self, terms: Iterable[str]) -> Indices:
-        terms = list(terms)
-        new = dict.fromkeys(filterfalse(self.__contains__, terms))
-        self.update(zip(new, count(len(self.terms))))
-        self.terms.extend(new)
-        return np.fromiter(map(self.__getitem__, terms), dtype=np.int32, count=len(terms))
+        """The number of each term."""
+        # `map` asks for the length anew at each term, so no Python code runs in the loop.
+        numbers = np.fromiter(map(self.setdefault, terms, map(len, repeat(self))), dtype=np.int32)
+        self.terms.extend([*islice(reversed(self), len(self) - len(self.terms))][::-1])
+        return numbers

@@ -3,17 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from doxa._base.arrays import bounds_of
 from doxa._base.checks import check_choice, check_texts
-from doxa._base.run import Run, count_threads, running
-from doxa.text.batches import BatchTokenizer, Options
+from doxa._base.run import running
+from doxa.text.batches import BatchTokenizer
 from doxa.text.grammar import LANGUAGES
 from doxa.text.terms import Kind, kind
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
-from doxa.text.warm import FEW_CHARACTERS, tokenize_few
 
 
 @dataclass(init=False)
@@ -72,35 +68,15 @@ class Tokenizer:
         """
         if isinstance(texts, Tokens):
             return texts
-        batches = list(
-            self.batches(texts, analyze_korean=analyze_korean, n_jobs=n_jobs, progress=progress)
-        )
-        if len(batches) == 1:
-            return batches[0].compact()
-        return Tokens(
-            texts=[text for batch in batches for text in batch.texts],
-            terms=batches[-1].terms,
-            ids=np.concatenate([batch.ids for batch in batches]),
-            starts=np.concatenate([batch.starts for batch in batches]),
-            ends=np.concatenate([batch.ends for batch in batches]),
-            bounds=bounds_of(np.concatenate([np.diff(batch.bounds) for batch in batches])),
-            language=self.language,
-            korean_tags=batches[-1].korean_tags,
-        ).compact()
+        one_pass = BatchTokenizer(self.language, self.terms, analyze_korean)
+        with running("Tokenizing", n_jobs, progress) as run:
+            tokens = Tokens.join(list(one_pass.batches(check_texts(texts), run)))
+        return tokens.compact() if one_pass.may_hold_korean else tokens
 
     def batches(
-        self,
-        texts: Iterable[str],
-        *,
-        analyze_korean: bool = True,
-        n_jobs: int | None = -1,
-        progress: bool = False,
+        self, texts: Iterable[str], *, n_jobs: int | None = -1, progress: bool = False
     ) -> Iterator[Tokens]:
         """The same tokens a batch of texts at a time, for callers that need not hold them all."""
-        texts = check_texts(texts)
-        options = Options(self.language, tuple(self.terms), analyze_korean)
-        if sum(map(len, texts)) < FEW_CHARACTERS:
-            yield tokenize_few(texts, options, Run(count_threads(n_jobs)))
-            return
+        one_pass = BatchTokenizer(self.language, self.terms, analyze_korean=True)
         with running("Tokenizing", n_jobs, progress) as run:
-            yield from BatchTokenizer(options).batches(texts, run)
+            yield from one_pass.batches(check_texts(texts), run)

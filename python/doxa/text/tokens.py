@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from doxa._base.arrays import Bounds, Indices, Mask, Ragged, bounds_of
-from doxa.text.clauses import clause_bounds, sentence_bounds
+from doxa.text.clauses import Start, find_starts, spaced_apart
 from doxa.text.languages import detect_languages
-from doxa.text.scripts import code_points, scripts_of
+from doxa.text.scripts import Script, code_points, scripts_of
 from doxa.text.terms import Kind, kinds_of
+
+_FACTS_ABOUT_TERMS = ("index", "kinds", "scripts")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +39,20 @@ class Tokens:
     language: str = "auto"
     #: Kiwi's tag for each Korean term, from its first occurrence.
     korean_tags: dict[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def join(batches: Sequence[Tokens]) -> Tokens:
+        """Batches that share their terms, end to end."""
+        if len(batches) == 1:
+            return batches[0]
+        return replace(
+            batches[-1],
+            texts=[text for batch in batches for text in batch.texts],
+            ids=np.concatenate([batch.ids for batch in batches]),
+            starts=np.concatenate([batch.starts for batch in batches]),
+            ends=np.concatenate([batch.ends for batch in batches]),
+            bounds=bounds_of(np.concatenate([np.diff(batch.bounds) for batch in batches])),
+        )
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -62,22 +79,38 @@ class Tokens:
     @cached_property
     def scripts(self) -> NDArray[np.uint8]:
         """The ``Script`` of each term's first character."""
-        return scripts_of(code_points("".join([term[0] for term in self.terms])))
+        return scripts_of(code_points("".join(map(itemgetter(0), self.terms))))
 
     @cached_property
     def languages(self) -> NDArray[np.str_]:
         """For each text: "en", "zh", "ko" or "other"."""
-        return detect_languages(self)
+        if self.language != "auto":
+            return np.full(len(self), self.language)
+        is_word = self.of_kind(Kind.WORD)
+        # A word such as "5th" has no script of its own, and is not evidence of another language.
+        for term in np.flatnonzero(is_word & (self.scripts == Script.OTHER)).tolist():
+            is_word[term] = self.terms[term][0].isalpha()
+        return detect_languages(self.documents, self.scripts, is_word, self.among)
 
     @cached_property
     def sentences(self) -> Ragged:
         """The ids again, one row a sentence."""
-        return Ragged(sentence_bounds(self), self.ids)
+        return Ragged(np.flatnonzero(self._starts(Start.SENTENCE)), self.ids)
 
     @cached_property
     def clauses(self) -> Ragged:
         """The ids again, one row a clause. No clause crosses the end of a sentence."""
-        return Ragged(clause_bounds(self), self.ids)
+        is_first = self._starts(Start.CLAUSE)
+        is_chinese = (self.scripts == Script.HAN) & self.of_kind(Kind.WORD)
+        if is_chinese.any():
+            is_first[spaced_apart(is_chinese.take(self.ids), self.rows, self.starts, self.ends)] = (
+                True
+            )
+        return Ragged(np.flatnonzero(is_first), self.ids)
+
+    def _starts(self, what: Start) -> Mask:
+        starts = find_starts(self.documents, len(self.terms), self.index)
+        return (starts & what.value).astype(np.bool_)
 
     def among(self, words: Collection[str]) -> Mask:
         """Which terms are among the words."""
@@ -87,12 +120,14 @@ class Tokens:
 
     def of_kind(self, *kinds: Kind) -> Mask:
         """Which terms are of one of the kinds."""
-        return np.isin(self.kinds, kinds)
+        is_wanted = np.zeros(len(Kind), dtype=np.bool_)
+        is_wanted[list(kinds)] = True
+        return is_wanted.take(self.kinds)
 
     def keep(self, mask: Mask) -> Tokens:
         """The same texts, with only the tokens where ``mask`` is true."""
         bounds, ids = self.documents.keep(mask)
-        return replace(self, ids=ids, starts=self.starts[mask], ends=self.ends[mask], bounds=bounds)
+        return self._with(ids=ids, starts=self.starts[mask], ends=self.ends[mask], bounds=bounds)
 
     def take(self, rows: Sequence[int] | NDArray[np.integer[Any]]) -> Tokens:
         """Some of the texts, with the same term ids."""
@@ -104,8 +139,7 @@ class Tokens:
         bounds = bounds_of(stops - firsts)
         at = np.arange(bounds[-1]) + np.repeat(firsts - bounds[:-1], stops - firsts)
         texts = [self.texts[row] for row in rows.tolist()]
-        return replace(
-            self,
+        return self._with(
             texts=texts,
             ids=self.ids[at],
             starts=self.starts[at],
@@ -124,6 +158,14 @@ class Tokens:
             ends=np.concatenate([self.ends, ends])[order],
             bounds=bounds_of(np.bincount(rows, minlength=len(self))),
         )
+
+    def _with(self, **changes: Any) -> Tokens:
+        """Other tokens of the same terms, about which nothing needs to be worked out again."""
+        other = replace(self, **changes)
+        vars(other).update(
+            {name: vars(self)[name] for name in vars(self).keys() & _FACTS_ABOUT_TERMS}
+        )
+        return other
 
     def compact(self) -> Tokens:
         """The same tokens, renumbered so that every term is used."""

@@ -1,7 +1,7 @@
 //! Picks the instruction set at run time. Kernels are generic over `fearless_simd::Simd`,
 //! and enter their hot loop through `fearless_simd::dispatch!(control.simd(), ...)`.
 
-use fearless_simd::Level;
+pub use fearless_simd::Level;
 
 use crate::Error;
 
@@ -26,6 +26,18 @@ pub fn level(cap: Option<&str>) -> Result<Level, Error> {
 pub fn levels() -> impl Iterator<Item = Level> {
     let caps = [Some("none"), Some("sse4.2"), Some("avx2"), None];
     caps.into_iter().flat_map(level)
+}
+
+/// Asks for the cache line of `cells[at]`, which will be read soon. It need not exist.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(cells: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, which is a hint and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(cells.as_ptr().wrapping_add(at).cast());
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,16 @@
-//! Tokenizing, phrase matching and n-gram counting.
+//! Tokenizing, clauses, phrase matching and n-gram counting.
 
 #[pyo3::pymodule(submodule)]
 pub mod count {
-    use doxa_count::{chunks, ngrams, phrases};
+    use doxa_base::Control;
+    use doxa_count::{clauses, ngrams, phrases, scan};
+    use numpy::IntoPyArray;
     use pyo3::prelude::*;
     use pyo3::pybacked::PyBackedStr;
-    use pyo3::types::{PyBytes, PyString};
+    use pyo3::types::PyBytes;
 
     use crate::arrays::{Input, Output, RaggedInput, bounds_array, indices, indices_array};
-    use crate::run::{Run, refusal};
+    use crate::run::{Run, refusal, simd_level, without_threads};
 
     /// These are counted in the time that it takes to start threads.
     const FEW_TOKENS: usize = 20_000;
@@ -17,37 +19,35 @@ pub mod count {
     type Indices<'py> = Output<'py, i32>;
 
     #[pyclass(module = "doxa._core.count")]
-    struct Scanner(chunks::Scanner);
+    struct Scanner(scan::Scanner);
 
     #[pymethods]
     impl Scanner {
         #[new]
-        fn new(closers: &[u8]) -> Self {
-            Self(chunks::Scanner::new(closers))
+        fn new(openers: &str, joiners: &str, endings: &str) -> PyResult<Self> {
+            let plain = scan::Plain::new(openers, joiners, endings);
+            Ok(Self(scan::Scanner::new(plain, simd_level()?)))
         }
 
         /// Texts come as UTF-8: borrowing a `str` would leave a copy cached inside it for good.
-        fn scan<'py>(
-            &mut self,
-            py: Python<'py>,
-            texts: Vec<Bound<'py, PyBytes>>,
-        ) -> PyResult<Bound<'py, PyString>> {
-            let texts = texts.iter().map(|text| str::from_utf8(text.as_bytes()));
-            let texts: Vec<&str> = texts.collect::<Result<_, _>>().map_err(refusal)?;
-            Ok(PyString::new(py, &py.detach(|| self.0.scan(texts))))
+        fn scan(&mut self, py: Python<'_>, texts: Vec<Bound<'_, PyBytes>>) -> PyResult<String> {
+            let texts = Vec::from_iter(texts.iter().map(|text| text.as_bytes()));
+            String::from_utf8(py.detach(|| self.0.scan(&texts))).map_err(refusal)
+        }
+
+        fn cut(&mut self, py: Python<'_>, unsplit: &str, edges: Input<'_, i32>) -> PyResult<&str> {
+            let edges = indices(&edges)?;
+            let words = py.detach(|| self.0.cut(unsplit, edges)).map_err(refusal)?;
+            str::from_utf8(words).map_err(refusal)
         }
 
         fn expand<'py>(
             &mut self,
             py: Python<'py>,
-            ids: RaggedInput<'py>,
-            starts: Input<'py, i32>,
-            ends: Input<'py, i32>,
+            terms: Input<'py, i32>,
         ) -> PyResult<(Bounds<'py>, Indices<'py>, Indices<'py>, Indices<'py>)> {
-            let (ids, starts, ends) = (ids.view()?, indices(&starts)?, indices(&ends)?);
-            let tokens = py
-                .detach(|| self.0.expand(ids, starts, ends))
-                .map_err(refusal)?;
+            let terms = indices(&terms)?;
+            let tokens = py.detach(|| self.0.expand(terms)).map_err(refusal)?;
             let [ids, starts, ends] =
                 [tokens.ids, tokens.starts, tokens.ends].map(|array| indices_array(py, array));
             Ok((bounds_array(py, tokens.bounds), ids, starts, ends))
@@ -57,6 +57,17 @@ pub mod count {
         fn remembered(&self) -> usize {
             self.0.remembered()
         }
+    }
+
+    #[pyfunction]
+    fn clause_starts<'py>(
+        py: Python<'py>,
+        rows: RaggedInput<'py>,
+        marks: Input<'py, u8>,
+    ) -> PyResult<Output<'py, u8>> {
+        let (rows, marks) = (rows.view()?, marks.as_slice()?);
+        let starts = py.detach(|| clauses::starts(rows, marks));
+        Ok(starts.map_err(refusal)?.into_pyarray(py))
     }
 
     #[pyclass(frozen, module = "doxa._core.count")]
@@ -106,9 +117,12 @@ pub mod count {
             documents: documents.0..=documents.1,
             rows_per_document,
         };
-        let (ngrams, frequencies) = run.kernel(py, |control| {
-            ngrams::discover(rows, n_terms, &wanted, control)
-        })?;
+        let discover = |control: &Control| ngrams::discover(rows, n_terms, &wanted, control);
+        let (ngrams, frequencies) = if rows.values().len() < FEW_TOKENS {
+            without_threads(py, discover)?
+        } else {
+            run.kernel(py, discover)?
+        };
         Ok((indices_array(py, ngrams), indices_array(py, frequencies)))
     }
 
@@ -139,8 +153,7 @@ pub mod count {
         ) -> PyResult<(Bounds<'py>, Indices<'py>, Indices<'py>)> {
             let (rows, known) = (rows.view()?, indices(&known)?);
             let counts = if rows.values().len() < FEW_TOKENS {
-                py.detach(|| self.0.count_few(rows, known))
-                    .map_err(refusal)?
+                without_threads(py, |_| self.0.count_few(rows, known))?
             } else {
                 run.kernel(py, |control| self.0.count(rows, known, control))?
             };

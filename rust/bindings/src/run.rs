@@ -19,14 +19,14 @@ pub fn without_threads<T: Send, E: Display + Send>(
     py: Python<'_>,
     kernel: impl FnOnce(&Control) -> Result<T, E> + Send,
 ) -> PyResult<T> {
-    let control = new_control()?;
+    let control = Control::new(simd_level()?);
     let outcome = py.detach(|| catch_unwind(AssertUnwindSafe(|| kernel(&control))));
     outcome.map_err(bug)?.map_err(refusal)
 }
 
-fn new_control() -> PyResult<Control> {
-    let cap = std::env::var("DOXA_SIMD").ok();
-    Ok(Control::new(simd::level(cap.as_deref()).map_err(refusal)?))
+/// The best instruction set that `DOXA_SIMD` allows.
+pub fn simd_level() -> PyResult<simd::Level> {
+    simd::level(std::env::var("DOXA_SIMD").ok().as_deref()).map_err(refusal)
 }
 
 fn bug<Panic>(_: Panic) -> PyErr {
@@ -47,7 +47,7 @@ impl Run {
         py: Python<'_>,
         kernel: impl FnOnce(&Control) -> Result<T, E> + Send,
     ) -> PyResult<T> {
-        let control = new_control()?;
+        let control = Control::new(simd_level()?);
         let mut interruption = None;
         let watch = || {
             if interruption.is_none()

@@ -1,8 +1,9 @@
 //! The scans against plain definitions, on seeded random input.
 
-use doxa_base::{Control, Ragged};
-use doxa_count::chunks::Scanner;
-use doxa_count::ngrams::{Columns, GAP, Wanted, discover};
+use doxa_base::{Control, Ragged, simd};
+use doxa_count::GAP;
+use doxa_count::ngrams::{Columns, Wanted, discover};
+use doxa_count::scan::{Plain, Scanner};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -17,15 +18,29 @@ proptest! {
     })]
 
     #[test]
-    fn chunks_are_the_distinct_runs_between_spaces(text in "[abé好😀\\x00\\t ]{0,200}") {
-        let mut distinct = Vec::new();
-        for chunk in text.split(|letter| letter <= ' ') {
-            if !chunk.is_empty() && !distinct.contains(&chunk) {
-                distinct.push(chunk);
-            }
+    fn chunks_are_the_runs_between_spaces(text in "([abé好😀]{0,14}[\\x00\\t\\n ]?){0,40}") {
+        // Each chunk is made one token, so the tokens show where the chunks were found.
+        let letters = Vec::from_iter(text.chars());
+        let is_inside = |at: usize| letters.get(at).is_some_and(|&letter| letter > ' ');
+        let expected = Vec::from_iter((0..letters.len()).filter_map(|start| {
+            let is_first = is_inside(start) && !is_inside(start.wrapping_sub(1));
+            let length = (start..).take_while(|&at| is_inside(at)).count().max(1);
+            (is_first || letters[start] == '\n').then(|| (start, String::from_iter(&letters[start..][..length])))
+        }));
+        for level in simd::levels() {
+            let mut scanner = Scanner::new(Plain::default(), level);
+            let unsplit = String::from_utf8(scanner.scan(&[text.as_bytes()])).unwrap();
+            let spaces = (0..).zip(unsplit.chars()).filter(|&(_, letter)| letter == ' ');
+            let mut edges = vec![0];
+            edges.extend(spaces.flat_map(|(at, _)| [at, at + 1]));
+            edges.pop();
+            let words = String::from_utf8(scanner.cut(&unsplit, &edges).unwrap().to_vec()).unwrap();
+            let words = Vec::from_iter(words.split_terminator(' '));
+            let tokens = scanner.expand(&Vec::from_iter(0..words.len() as u32)).unwrap();
+            let found = tokens.starts.iter().zip(&tokens.ids);
+            let found = found.map(|(&start, &id)| (start as usize, words[id as usize].to_owned()));
+            prop_assert_eq!(&Vec::from_iter(found), &expected);
         }
-        let unseen = Scanner::default().scan([text.as_str()]);
-        prop_assert_eq!(Vec::from_iter(unseen.split_terminator(' ')), distinct);
     }
 
     #[test]

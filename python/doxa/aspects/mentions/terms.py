@@ -37,7 +37,9 @@ class Terms:
     ) -> Self:
         """Terms with at least so many mentions among these things, commonest first."""
         runs, terms = _runs(reading, things), reading.words.tokens.terms
-        vocabulary, support = Vocabulary.discover(runs, terms, Run(), ngram_range=(1, LONGEST_RUN))
+        vocabulary, support, _ = Vocabulary.discover(
+            runs, terms, Run(), ngram_range=(1, LONGEST_RUN)
+        )
         located = vocabulary.locate(runs, terms)
         is_listed = reading.things.concepts[things] != NONE
         # A listed name may owe its support to its synonyms.

@@ -1,5 +1,6 @@
 """Chinese words. Traditional characters are simplified first, so both scripts split alike."""
 
+import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
@@ -8,32 +9,48 @@ from typing import Any
 import numpy as np
 
 from doxa._base.arrays import Indices
-from doxa.text.scripts import Script, code_points, from_code_points, scripts_of
+from doxa.text.scripts import (
+    CODE_POINTS,
+    Script,
+    code_points,
+    from_code_points,
+    has_script,
+    scripts_of,
+)
 
+# Some thousand characters, up to a space. The words of so few stay in the processor's cache.
+_PIECE = re.compile("(?s).{1,10000}[^ ]*+")
 
-@cache
-def _converter() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")
-
-
-class _Simplified(dict[int, str]):
-    """A ``str.translate`` table. One character for one, so that offsets hold."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if scripts_of(code_points(character))[0] == Script.HAN:
-            character = _converter().convert(unicodedata.normalize("NFC", character))[0]
-        self[code] = character
-        return character
-
-
-_SIMPLIFIED = _Simplified()
+# What to add to each code point to simplify it, filled in as characters are met.
+_shifts = np.zeros(CODE_POINTS, dtype=np.int32)
+_is_met = np.zeros(CODE_POINTS, dtype=np.bool_)
 
 
 def simplify(text: str) -> str:
-    return text.translate(_SIMPLIFIED)
+    """The text in simplified characters: one for one, so that offsets hold."""
+    if text.isascii() or not has_script(text, Script.HAN):
+        return text
+    return from_code_points(simplify_codes(code_points(text)))
+
+
+def simplify_codes(codes: Indices) -> Indices:
+    """The same for code points."""
+    is_met = _is_met.take(codes)
+    if not is_met.all():
+        new = np.unique(codes[~is_met])
+        han = new[scripts_of(new) == Script.HAN]
+        # A line each, or OpenCC would read them as phrases.
+        lines = _opencc().convert(unicodedata.normalize("NFC", "\n".join(from_code_points(han))))
+        _shifts[han] = code_points("".join([line[0] for line in lines.split()])) - han
+        _is_met[new] = True
+    return codes + _shifts.take(codes)
+
+
+@cache
+def _opencc() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
 
 
 @cache
@@ -48,11 +65,19 @@ def jieba() -> Any:
     return segmenter
 
 
-def segment(codes: Indices) -> list[str]:
-    """The simplified words of Han characters, given as code points. A space is a word too."""
-    table = np.bincount(codes).astype(np.int32)
-    used = np.flatnonzero(table)
-    table[used] = code_points(simplify(from_code_points(used)))
-    # Guessing unknown words glues adverbs to adjectives (很差), which hides both from the rules.
-    words: list[str] = jieba().cut(from_code_points(table[codes]), False)
-    return words
+def segment(runs: str, threads: int) -> Indices:
+    """The length of each word in runs of simplified characters. A space is a word too."""
+    cut = jieba().cut
+
+    def lengths(piece: str) -> Indices:
+        # Guessing unknown words glues adverbs to adjectives (很差), and the rules miss both.
+        words = cut(piece, False)
+        return np.fromiter(map(len, words), dtype=np.int32, count=len(words))
+
+    pieces = _PIECE.findall(runs)
+    if min(threads, len(pieces)) == 1:
+        return np.concatenate(list(map(lengths, pieces)))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        return np.concatenate(list(pool.map(lengths, pieces)))
