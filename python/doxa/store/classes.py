@@ -3,6 +3,7 @@
 The name on the left is what files store. It never changes, wherever the class moves to.
 """
 
+from functools import cache
 from importlib import import_module
 
 from doxa._base.errors import InputError
@@ -69,9 +70,8 @@ def class_named(name: str) -> type:
     return found
 
 
+@cache
 def name_of(kind: type) -> str | None:
     """The stored name of a class. A subclass has none, as it may behave differently."""
-    if kind.__module__ == "builtins":
-        return None
     namesakes = (name for name, path in CLASSES.items() if path.endswith(f".{kind.__name__}"))
     return next((name for name in namesakes if class_named(name) is kind), None)

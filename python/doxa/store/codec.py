@@ -19,9 +19,11 @@ from doxa._base.errors import InputError
 from doxa._base.matrices import check_structure
 from doxa.store.classes import class_named, name_of
 from doxa.store.objects import rebuild, state_of
+from doxa.store.probes import check_probe, probe
 
 # Booleans, whole and real numbers, strings and dates: the arrays that are nothing but their bytes.
 ARRAY_KINDS = "biufUSM"
+_BRANCHES = {list, dict}
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _SPARSE = {
     kind.__name__: kind
@@ -45,7 +47,10 @@ class Encoder:
         if name := name_of(kind):
             fields = sorted(state_of(value).items())
             state = {key: self.encode(field, f"{place}.{key}") for key, field in fields}
-            return {"object": [name, state]}
+            probes = [probe(value)] if name.startswith("sklearn.") else []
+            return {"object": [name, state, *probes]}
+        if kind is list and _stand_for_themselves(value):
+            return value
         if kind is list and _are_rows(value):
             return {"rows": self.encode(np.stack(value), place)}
         if kind in (list, range) or isinstance(value, KeysView):
@@ -82,6 +87,11 @@ class Encoder:
         )
 
 
+def _stand_for_themselves(items: list[Any]) -> bool:
+    kinds = set(map(type, items))
+    return kinds <= {str, int} or (kinds == {float} and all(map(math.isfinite, items)))
+
+
 def _are_rows(items: list[Any]) -> bool:
     """Whether items stack into one array, as a mapping's word vectors do."""
     if len(items) < 2 or any(type(item) is not np.ndarray for item in items):
@@ -95,13 +105,19 @@ def decode(tree: Any, read_array: Callable[[int], NDArray[Any]]) -> Any:
 
     def walk(node: Any) -> Any:
         if type(node) is list:
-            return [walk(item) if type(item) in (list, dict) else item for item in node]
+            if _BRANCHES.isdisjoint(map(type, node)):
+                return node
+            return list(map(walk, node))
         if type(node) is not dict:
             return node
         [(tag, content)] = node.items()
         if tag == "object":
-            name, state = content
-            return rebuild(class_named(name), {key: walk(item) for key, item in state.items()})
+            name, fields, *probes = content
+            state = {key: walk(field) for key, field in fields.items()}
+            instance = rebuild(class_named(name), state)
+            for saved in probes:
+                check_probe(instance, state, saved)
+            return instance
         if tag == "array":
             return read_array(content)
         return _BUILDERS[tag](walk(content))

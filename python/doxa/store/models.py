@@ -36,22 +36,13 @@ def save(model: Any, path: PathLike) -> None:
 
     Every later release of doxa loads it. The file is written whole or not at all.
     """
-    from sklearn.base import BaseEstimator
-    from sklearn.exceptions import NotFittedError
-    from sklearn.utils.validation import check_is_fitted
-
     name = type(model).__name__
     if hasattr(model, "best_estimator_"):
         raise InputError(f"a {name} cannot be saved; save its best_estimator_")
     if name_of(type(model)) is None:
         raise InputError(f"save takes one of doxa's models or a pipeline of them, got a {name}")
-    if isinstance(model, BaseEstimator):
-        try:
-            check_is_fitted(model)
-        except NotFittedError:
-            raise InputError(
-                f"this {name} is not fitted yet, so there is nothing to save"
-            ) from None
+    if hasattr(model, "get_params") and not _is_fitted(model):
+        raise InputError(f"this {name} is not fitted yet, so there is nothing to save")
     _write("model", model, path, name)
 
 
@@ -76,13 +67,24 @@ def load_parts(kind: str, path: PathLike) -> dict[str, Any]:
     return parts
 
 
+def _is_fitted(model: Any) -> bool:
+    from sklearn.exceptions import NotFittedError  # Slow to import, and a lexicon needs none of it.
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(model)
+    except NotFittedError:
+        return False
+    return True
+
+
 def _write(kind: str, content: Any, path: PathLike, name: str) -> None:
     encoder = Encoder()
     about = {"format": FORMAT, "version": FORMAT_VERSION, "kind": kind}
     index = json.dumps(about | {"content": encoder.encode(content, name)}, separators=(",", ":"))
     with (
         staged_file(path) as scratch,
-        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         with archive.open(_INDEX, "w", force_zip64=True) as member:
             member.write(index.encode())
