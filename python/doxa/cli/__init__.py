@@ -1,5 +1,6 @@
 """The ``doxa`` command. Results go to standard output or files, all else to standard error."""
 
+import atexit
 import gc
 import io
 import os
@@ -44,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     # Imports and lists of texts make many objects and no cycles; collecting took a sixth of a run.
     gc.set_threshold(200_000)
+    # And the collections at exit took a third of a second, to free what the system frees anyway.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A legacy console cannot show every character of the help's examples.
         sys.stdout.reconfigure(errors="replace")
