@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from benches.corpora import column
+from benches.peers._assembled import Mention
 
 CATCH_ALL = "anecdotes/miscellaneous"
-#: A row, the offsets of a term in it, and "pos", "neg" or "neu".
-Mention = tuple[int, int, int, str]
 
 
 def field(name: str, split: str) -> list[Any]:

@@ -1,131 +1,195 @@
-"""The whole analysis: against the usual libraries, on a small file and on huge ones."""
+"""The whole analysis: against the usual libraries, from one review to a million."""
 
 import random
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import simplemma
-import tomotopy
 from playwright.sync_api import sync_playwright
 from scipy import sparse
-from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import balanced_accuracy_score, normalized_mutual_info_score
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import doxa
 from benches.corpora import column, data_folder
-from benches.race import Entrant, Settings, race
+from benches.pages import Row, duration
+from benches.peers import _assembled
+from benches.peers._assembled import Outcome
+from benches.processes import in_new_process, peak_megabytes, run_doxa, run_script
+from benches.race import race
+from benches.samples import SMALL, Batch, Sample
+from benches.sweep import ratio, versus
+from doxa.analysis.subjects import usual_count
 
-GROUPS, SWEEPS, TOP_WORDS = 20, 200, 10
+_THREADS, _TOP_WORDS = 2, 10
+_PEERS = {"en": "VADER", "zh": "rjieba + NTUSD", "ko": "Kiwi + KNU"}
+_SHORT = ("en-tweets", "zh-shopping", "ko-movies")
+_LARGE = [
+    Sample("en-reuters"),
+    Sample("en-tweets"),
+    Sample("zh-hotel"),
+    Sample("ko-movies", 10_000),
+]
+_SCRIPT = """
+import sys, pathlib
+from benches.peers._assembled import analyze
+analyze(pathlib.Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
+"""
+_IMPORTS = "import pandas, sklearn.base"
+_LOADS = {
+    "en": ("Imports", _IMPORTS),
+    "zh": ("Imports, rjieba", f"{_IMPORTS}, rjieba; rjieba.cut('好')"),
+    "ko": (
+        "Imports, Kiwi",
+        f"{_IMPORTS}, sys; from benches.peers._assembled import words_of\n"
+        f"list(words_of(pandas.read_csv(sys.argv[1])['text'].tolist(), 'ko', {_THREADS}))",
+    ),
+}
 
 
-class _Outcome(NamedTuple):
-    is_positive: np.ndarray
-    topic_words: list[list[str]]
-    clusters: np.ndarray
-
-
-def pipeline(settings: Settings) -> None:
-    """Both read a CSV file of texts and write their labels. doxa also writes its report."""
-    texts = column("en-imdb")
-    judge = _Judge(texts, np.array(column("en-imdb", "label")) == "pos")
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch) / "reviews.csv"
-        pd.DataFrame({"review": texts}).to_csv(source, index=False)
+def pipeline() -> Iterator[Row]:
+    reviews = Sample("en-imdb").first()
+    judge = _Judge(reviews.texts, np.array(reviews.column("label")) == "pos")
+    with TemporaryDirectory() as scratch:
+        _warm_up(Path(scratch), "en-tweets")
+        source = reviews.write_csv(Path(scratch) / "reviews.csv")
         entrants = {
-            "doxa": Entrant(lambda: _doxa(source, settings.threads), judge),
-            "pandas + VADER + TfidfVectorizer + tomotopy + KMeans": Entrant(
-                lambda: _peers(source, settings.threads), judge
+            "doxa": partial(_analyze, source),
+            "pandas, VADER, TfidfVectorizer, tomotopy and KMeans": partial(
+                _assembled.analyze, source, "en", usual_count(len(reviews.texts)), _THREADS
             ),
         }
-        race(f"The whole analysis of {len(texts):,} film reviews", entrants, settings)
+        finishes = race(entrants, _THREADS)
+    for name, finish in finishes.items():
+        lead = "" if name == "doxa" else ratio(finishes["doxa"].seconds, finish.seconds)
+        yield {"Tools": name, "Time": duration(finish.seconds), "Ratio": lead} | judge(
+            finish.result
+        )
 
 
-def opening(settings: Settings) -> None:
-    """How long Chromium takes to load and draw the report of all the film reviews."""
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        report = doxa.analyze(column("en-imdb"), n_jobs=settings.threads).write(scratch)
+def calls() -> Iterator[Row]:
+    with TemporaryDirectory() as scratch:
+        _warm_up(Path(scratch), "en-restaurants", "zh-treebank", "ko-treebank")
+        for sample in [*(Sample(corpus, 1) for corpus in _SHORT), *SMALL, *_LARGE]:
+            yield _race_calls(sample, Path(scratch) / "reviews.csv")
+
+
+def commands() -> Iterator[Row]:
+    few = [Sample("en-tweets", 1), *(Sample(corpus, 300) for corpus in ("en-imdb", *_SHORT[1:]))]
+    for sample in [*few, *_LARGE[1:]]:
+        batch, language = sample.first(), sample.language
+        with TemporaryDirectory() as scratch:
+            source = batch.write_csv(Path(scratch) / "reviews.csv")
+            options = source, language, usual_count(len(batch.texts)), _THREADS
+            floor, code = _LOADS[language]
+            yield versus(
+                str(sample),
+                partial(_run_command, source, scratch),
+                {_PEERS[language]: partial(run_script, _SCRIPT, *options, threads=_THREADS)},
+                floor=(floor, partial(run_script, code, source, threads=_THREADS)),
+            )
+
+
+def small() -> Iterator[Row]:
+    with TemporaryDirectory() as scratch:
+        source = data_folder() / "exports/amazon-alexa.tsv"
+        entrants = {
+            "`import sklearn`": partial(run_script, "import sklearn", threads=_THREADS),
+            f"`doxa analyze {source.name}`": partial(_run_command, source, scratch),
+        }
+        finishes = race(entrants, patience=12)
+    for name, finish in finishes.items():
+        multiple = finish.seconds / finishes["`import sklearn`"].seconds
+        time = {"Time": duration(finish.seconds), "Times the first": f"{multiple:.1f}"}
+        yield {"New process": name, **time, "Runs": finish.rounds}
+
+
+def scale() -> Iterator[Row]:
+    for size in (100_000, 1_000_000):
+        with TemporaryDirectory() as scratch:
+            source, report = Path(scratch) / "reviews.csv", Path(scratch) / "report.html"
+            _made_reviews(size).to_csv(source, index=False)
+            seconds, peak = in_new_process(_time_and_peak, source)
+            yield {
+                "Reviews": f"{size:,}",
+                "Input": f"{source.stat().st_size / 1e6:.0f} MB",
+                "Time": duration(seconds),
+                "Peak memory": f"{peak / 1e3:.2f} GB",
+                "report.html": f"{report.stat().st_size / 1e6:.0f} MB",
+                "Opens in": duration(_time_to_open(report)),
+            }
+
+
+def _analyze(source: Path) -> Outcome:
+    result = doxa.analyze(source, n_jobs=_THREADS)
+    result.write(source.with_name("doxa"))
+    subjects, rows = result.model.subjects, result.rows
+    words = subjects.topics.top_words(subjects.topic_vocabulary, 3 * _TOP_WORDS) if subjects else []
+    return Outcome(
+        rows["sentiment_score"].to_numpy(), words, rows["cluster"].to_numpy(int, na_value=0)
+    )
+
+
+def _warm_up(scratch: Path, *corpora: str) -> None:
+    for sample in (Sample(corpus, 20) for corpus in corpora):
+        source = sample.first().write_csv(scratch / "reviews.csv")
+        _analyze(source)
+        _assembled.analyze(source, sample.language, 2, _THREADS)
+
+
+def _race_calls(sample: Sample, source: Path) -> Row:
+    """Each side's time includes saving the batch, which is slight beside the rest."""
+
+    def theirs(batch: Batch) -> Outcome:
+        n_groups = usual_count(len(batch.texts))
+        return _assembled.analyze(batch.write_csv(source), sample.language, n_groups, _THREADS)
+
+    def kiwi(batch: Batch) -> object:
+        return list(_assembled.words_of(batch.texts, "ko", _THREADS))
+
+    is_labelled = sample.size != 1 and "label" in sample.first().rows[0]
+    return versus(
+        sample,
+        lambda batch: _analyze(batch.write_csv(source)),
+        {_PEERS[sample.language]: theirs},
+        floor=("Kiwi", kiwi) if sample.language == "ko" else None,
+        quality=_accuracy if is_labelled else None,
+        threads=_THREADS,
+        patience=1.5,
+    )
+
+
+def _accuracy(outcome: Outcome, batch: Batch) -> str:
+    labels = np.array(batch.column("label"))
+    is_polar = labels != "neu"
+    return f"{balanced_accuracy_score(labels[is_polar] == 'pos', outcome.scores[is_polar] > 0):.0%}"
+
+
+def _run_command(source: Path, out: str) -> str:
+    return run_doxa("analyze", source, "--out", out, "--jobs", _THREADS, threads=_THREADS)
+
+
+def _time_and_peak(source: Path) -> tuple[float, float]:
+    job = {"doxa": lambda: doxa.analyze(source, n_jobs=_THREADS).write(source.parent)}
+    return race(job, _THREADS, patience=0)["doxa"].seconds, peak_megabytes()
+
+
+def _time_to_open(report: Path) -> float:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-        def open_report() -> int:
-            page = browser.new_page()
-            page.goto(report.as_uri())
-            page.wait_for_selector("#trust")
-            page.close()
-            return report.stat().st_size
+        def open_report() -> None:
+            with browser.new_page() as page:
+                page.goto(report.as_uri(), timeout=0)
+                page.wait_for_selector("#trust", timeout=0)
 
-        entrant = Entrant(open_report, lambda size: f"{size / 1e6:.1f} MB")
-        race("Opening the report of en-imdb", {"doxa": entrant}, settings)
-
-
-def small(settings: Settings) -> None:
-    """A file of 3,150 reviews, from a new process to the report."""
-    source = data_folder() / "exports/amazon-alexa.tsv"
-    with tempfile.TemporaryDirectory() as scratch:
-        code = _analyzing(source, Path(scratch), settings.threads)
-        entrants = {
-            "doxa analyze": Entrant(lambda: _in_new_process(code), str),
-            "import sklearn": Entrant(lambda: _in_new_process("import sklearn"), str),
-        }
-        race(f"{source.name} from file to report", entrants, settings)
-
-
-def scale(settings: Settings) -> None:
-    """The command's time and peak memory, each in a new process."""
-    print(f"\n`doxa analyze` on reviews of about 50 words; {settings.threads} thread(s)\n")
-    print("| Reviews | Input, MB | Seconds | Peak memory | report.html, MB |")
-    print("| ---: | ---: | ---: | ---: | ---: |")
-    for size in (100_000, 1_000_000):
-        with tempfile.TemporaryDirectory() as scratch:
-            source = Path(scratch) / "reviews.csv"
-            _made_reviews(size).to_csv(source, index=False)
-            start = time.perf_counter()
-            peak = _in_new_process(_analyzing(source, source.parent, settings.threads))
-            seconds = time.perf_counter() - start
-            sizes = [
-                file.stat().st_size / 1e6 for file in (source, source.with_name("report.html"))
-            ]
-        print(f"| {size:,} | {sizes[0]:.0f} | {seconds:.1f} | {peak} | {sizes[1]:.0f} |")
-
-
-def _doxa(source: Path, threads: int) -> _Outcome:
-    result = doxa.analyze(source, n_jobs=threads)
-    result.write(source.with_name("doxa"))
-    subjects = result.model.subjects
-    words = subjects.topics.top_words(subjects.topic_vocabulary, 3 * TOP_WORDS)
-    rows = result.rows
-    return _Outcome(rows["sentiment_score"] > 0, words, rows["cluster"].fillna(0).to_numpy(int))
-
-
-def _peers(source: Path, threads: int) -> _Outcome:
-    frame = pd.read_csv(source)
-    texts = frame["review"].str.replace("<br />", " ")
-    vader = SentimentIntensityAnalyzer()
-    frame["sentiment"] = [vader.polarity_scores(text)["compound"] for text in texts]
-    vectorizer = _tfidf()
-    frame["cluster"] = KMeans(GROUPS, random_state=0).fit_predict(vectorizer.fit_transform(texts))
-    model = tomotopy.LDAModel(k=GROUPS, min_df=5, seed=0)
-    documents = list(map(vectorizer.build_analyzer(), texts))
-    for document in documents:
-        model.add_doc(document or ["none"])
-    model.train(SWEEPS, workers=threads)
-    frame["topic"] = [document.get_topic_dist().argmax() for document in model.docs]
-    frame.to_csv(source.with_name("peers.csv"), index=False)
-    words = [[word for word, _ in model.get_topic_words(k, 3 * TOP_WORDS)] for k in range(GROUPS)]
-    return _Outcome(frame["sentiment"] > 0, words, frame["cluster"].to_numpy())
-
-
-def _tfidf() -> TfidfVectorizer:
-    return TfidfVectorizer(stop_words="english", min_df=5, sublinear_tf=True)
+        return race({"Chromium": open_report})["Chromium"].seconds
 
 
 class _Judge:
@@ -133,7 +197,7 @@ class _Judge:
 
     def __init__(self, texts: list[str], is_positive: np.ndarray) -> None:
         self.is_positive = is_positive
-        vectorizer = _tfidf()
+        vectorizer = TfidfVectorizer(stop_words="english", min_df=5, sublinear_tf=True)
         self.vectors = vectorizer.fit_transform(text.replace("<br />", " ") for text in texts)
         # doxa's topics hold lemmas. A pair such as "film, films" would flatter the peers'.
         lemmas = CountVectorizer(analyzer=lambda word: [_lemma(word)])
@@ -141,21 +205,23 @@ class _Judge:
         self.holds = sparse.csc_array((self.vectors @ merge) > 0, dtype=float)
         self.columns = lemmas.vocabulary_
 
-    def __call__(self, outcome: _Outcome) -> str:
-        accuracy = balanced_accuracy_score(self.is_positive, outcome.is_positive)
+    def __call__(self, outcome: Outcome) -> Row:
+        accuracy = balanced_accuracy_score(self.is_positive, outcome.scores > 0)
         coherence = np.mean([self._npmi(words) for words in outcome.topic_words])
-        sums = [self.vectors[outcome.clusters == cluster].sum(axis=0) for cluster in range(GROUPS)]
+        sums = [self.vectors[outcome.clusters == k].sum(axis=0) for k in set(outcome.clusters)]
         cohesion = sum(map(np.linalg.norm, sums)) / len(outcome.clusters)
         agreement = normalized_mutual_info_score(self.is_positive, outcome.clusters)
-        return (
-            f"sentiment {accuracy:.1%}; topic NPMI {coherence:.3f}; "
-            f"cluster cosine {cohesion:.4f}, NMI {agreement:.3f}"
-        )
+        return {
+            "Sentiment": f"{accuracy:.1%}",
+            "Topic NPMI": f"{coherence:.3f}",
+            "Cluster cosine": f"{cohesion:.4f}",
+            "Cluster NMI": f"{agreement:.3f}",
+        }
 
     def _npmi(self, words: list[str]) -> float:
         """Over the reviews that hold each pair of a topic's first ten lemmas."""
         known = [self.columns[w] for w in dict.fromkeys(map(_lemma, words)) if w in self.columns]
-        holds = self.holds[:, known[:TOP_WORDS]]
+        holds = self.holds[:, known[:_TOP_WORDS]]
         both = (holds.T @ holds).toarray() / holds.shape[0] + 1e-12
         pairs = np.triu_indices(len(both), 1)
         lift = (both / np.outer(both.diagonal(), both.diagonal()))[pairs]
@@ -181,16 +247,3 @@ def _made_reviews(size: int) -> pd.DataFrame:
             "date": rng.choices(days, k=size),
         }
     )
-
-
-def _analyzing(source: Path, out: Path, threads: int) -> str:
-    arguments = ["analyze", str(source), "--out", str(out), "--jobs", str(threads)]
-    return f"from doxa.cli import main; assert main({arguments!r}) == 0"
-
-
-def _in_new_process(code: str) -> str:
-    """Run Python code, and return its peak memory as Linux counts it."""
-    command = [sys.executable, "-c", f"{code}; print(open('/proc/self/status').read())"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", printed)
-    return f"{int(kilobytes) * 1024 / 1e9:.2f} GB"

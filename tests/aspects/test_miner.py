@@ -19,7 +19,7 @@ PHONES = [
 
 
 def mentions(texts, **options):
-    found = AspectMiner(**options).fit(texts).extract(texts)
+    found = AspectMiner(**options).fit_extract(texts)
     return [(texts[m.row][m.start : m.end], m.polarity) for m in found.itertuples()]
 
 
@@ -61,6 +61,12 @@ def test_part_of_a_longer_aspect_needs_three_mentions_of_its_own():
 )
 def test_each_aspect_of_a_sentence_has_its_own_polarity(text, first, second):
     assert mentions([text]) == [(first, "pos"), (second, "neg")]
+
+
+def test_fitting_and_extracting_at_once_takes_an_iterator_and_any_threads():
+    at_once = AspectMiner(n_jobs=1).fit_extract(iter(PHONES))
+    assert len(at_once) == 4
+    assert at_once.equals(AspectMiner(n_jobs=2).fit(PHONES).extract(PHONES))
 
 
 def test_a_mention_points_to_its_opinion():

@@ -69,7 +69,7 @@ class AnalysisModel:
                 sentiment = SentimentAnalyzer(n_jobs=threads).fit(tokens or [""])
                 reviews, evidence = _judge(sentiment, tokens)
             with running("Finding themes", progress=progress):
-                reading = read(tokens)
+                reading = read(tokens, threads)
                 themes = ThemeMiner(edits=settings.themes, ignore=products)
                 themes.fit(reading, ratings=batch.ratings, scores=reviews["score"].to_numpy())
                 aspects = AspectMiner(settings.aspects, ignore=products, sentiment=sentiment)
@@ -103,10 +103,10 @@ class AnalysisModel:
     def label(self, batch: Batch, n_jobs: int | None) -> Labels:
         """Label a batch. A review's labels do not depend on the others in it."""
         tokens = batch.tokens
-        with in_background(partial(_place, self.subjects, tokens), n_jobs) as (wait_for_places, _):
+        with in_background(partial(_place, self.subjects, tokens), n_jobs) as (wait, threads):
             reviews, evidence = _judge(self.sentiment, tokens)
-            spans = self._find_spans(batch, read(tokens), reviews["score"].to_numpy())
-            return _labels(batch, reviews.join(wait_for_places()), evidence, *spans)
+            spans = self._find_spans(batch, read(tokens, threads), reviews["score"].to_numpy())
+            return _labels(batch, reviews.join(wait()), evidence, *spans)
 
     def _find_spans(self, batch: Batch, reading: Reading, scores: Floats) -> list[pd.DataFrame]:
         """Where a batch raises themes, names aspects, and uses the listed words."""

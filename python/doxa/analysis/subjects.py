@@ -52,7 +52,7 @@ class Subjects:
             n_jobs=threads,
         )
         counts = vectorizer.fit_transform(words)
-        usual = _group_count(int(np.count_nonzero(np.diff(counts.indptr))))
+        usual = usual_count(int(np.count_nonzero(np.diff(counts.indptr))))
         n_topics = settings.n_topics or usual
         columns = _telling_columns(counts, n_topics)
         topics = LDA(
@@ -154,10 +154,10 @@ def _telling_columns(counts: Matrix, n_topics: int) -> Bounds:
     return np.flatnonzero(~is_common)
 
 
-def _group_count(n_texts: int) -> int:
+def usual_count(n_texts: int) -> int:
     """As many as a reader can take in, and the texts can support.
 
-    >>> [_group_count(n) for n in (1, 3, 30, 400, 3000, 50_000)]
+    >>> [usual_count(n) for n in (1, 3, 30, 400, 3000, 50_000)]
     [1, 1, 2, 6, 11, 20]
     """
     return min(round(0.75 * n_texts ** (1 / 3)), _MOST_GROUPS)

@@ -5,6 +5,7 @@ They catch what is never named: "we waited an hour" is about service.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -40,20 +41,15 @@ class Classes:
     weights: Floats
 
     @classmethod
-    def train(cls, reading: Reading, labels: ClassLabels) -> Self:
+    def train(cls, reading: Reading, labels: ClassLabels, n_jobs: int | None) -> Self:
         sets = _label_sets(labels, len(reading))
         names = sorted(set().union(*sets) - {OTHER})
         if not names:
             raise InputError(f"the labels must name at least one class besides {OTHER!r}")
+        tfidf = partial(Vectorizer, weighting="tfidf", sublinear_tf=True, n_jobs=n_jobs)
         vectorizers = [
-            Vectorizer(
-                weighting="tfidf",
-                sublinear_tf=True,
-                ngram_range=(1, 2),
-                reduce="stem",
-                punctuation=True,
-            ),
-            Vectorizer(weighting="tfidf", sublinear_tf=True, ngram_range=(2, 5), analyzer="char"),
+            tfidf(ngram_range=(1, 2), reduce="stem", punctuation=True),
+            tfidf(ngram_range=(2, 5), analyzer="char"),
         ]
         keys = list(builtin.concepts())
         blocks = [vectorizer.fit_transform(reading.words.typed) for vectorizer in vectorizers]

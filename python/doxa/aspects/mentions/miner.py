@@ -20,10 +20,10 @@ from doxa.aspects.reading.products import owned_nouns
 from doxa.aspects.reading.reader import Reading, Source, least_support, read
 from doxa.aspects.reading.spelling import spell_all, words_of
 from doxa.sentiment.analyzer import SentimentAnalyzer
+from doxa.sentiment.labels import LABELS
 from doxa.text.phrases import PhraseFinder
 from doxa.text.user_terms import WordList, read_words
 
-POLARITIES = ("neg", "neu", "pos")
 OwnAspects = Mapping[str, str | Iterable[str]] | WordList
 
 
@@ -43,6 +43,8 @@ class AspectMiner(BaseEstimator):
     sentiment : "auto", fitted SentimentAnalyzer or None, default="auto"
         Judges the sentences of short texts that have no opinion word. "auto" fits one to the same
         texts. With None, which is several times quicker, their mentions are neutral.
+    n_jobs : int, default=-1
+        Threads. They never change the result.
 
     Attributes
     ----------
@@ -54,7 +56,7 @@ class AspectMiner(BaseEstimator):
     Examples
     --------
     >>> texts = ["The lens is sharp but the strap is flimsy."]
-    >>> AspectMiner().fit(texts).extract(texts)[["row", "aspect", "start", "end", "polarity"]]
+    >>> AspectMiner().fit_extract(texts)[["row", "aspect", "start", "end", "polarity"]]
        row aspect  start  end polarity
     0    0   lens      4    8      pos
     1    0  strap     26   31      neg
@@ -67,15 +69,17 @@ class AspectMiner(BaseEstimator):
         min_count: int | None = None,
         ignore: Sequence[str] | None = None,
         sentiment: SentimentAnalyzer | Literal["auto"] | None = "auto",
+        n_jobs: int | None = -1,
     ) -> None:
         self.aspects = aspects
         self.min_count = min_count
         self.ignore = ignore
         self.sentiment = sentiment
+        self.n_jobs = n_jobs
 
     def fit(self, X: Source, y: ClassLabels | None = None) -> Self:
         """Learn the aspects. With ``y``, each text's class or classes, also train ``predict``."""
-        reading = read(X)
+        reading = read(X, self.n_jobs)
         self.terms_: Terms | dict[str, list[str]]
         if self.aspects is None:
             least = least_support(len(reading)) if self.min_count is None else self.min_count
@@ -90,8 +94,9 @@ class AspectMiner(BaseEstimator):
             check_choice(
                 "sentiment, unless it is a SentimentAnalyzer,", self.sentiment, ("auto", None)
             )
-            self.sentiment_ = SentimentAnalyzer().fit(reading.words.typed) if len(reading) else None
-        self.classifier_ = None if y is None else Classes.train(reading, y)
+            analyzer = SentimentAnalyzer(n_jobs=self.n_jobs)
+            self.sentiment_ = analyzer.fit(reading.words.typed) if len(reading) else None
+        self.classifier_ = None if y is None else Classes.train(reading, y, self.n_jobs)
         return self
 
     @property
@@ -110,7 +115,7 @@ class AspectMiner(BaseEstimator):
         ``rare``, a noun phrase that is none of ``aspects_`` counts if its sentence has an opinion.
         """
         check_is_fitted(self)
-        reading = read(X)
+        reading = read(X, self.n_jobs)
         firsts, stops, aspects = self._mentions(reading, rare)
         scores, best = score_spans(reading, firsts, stops, self.sentiment_)
         tokens, opinions = reading.words.typed, reading.opinions
@@ -121,16 +126,21 @@ class AspectMiner(BaseEstimator):
                 "aspect": aspects,
                 "start": tokens.starts[firsts],
                 "end": tokens.ends[stops - 1],
-                "polarity": pd.Categorical.from_codes(signs + 1, pd.Index(POLARITIES)),
+                "polarity": pd.Categorical.from_codes(signs + 1, pd.Index(LABELS)),
                 "score": scores,
                 "opinion_start": pick(tokens.starts[opinions.firsts], best),
                 "opinion_end": pick(tokens.ends[opinions.stops - 1], best),
             }
         )
 
+    def fit_extract(self, X: Source) -> pd.DataFrame:
+        """Learn the aspects and list their mentions, reading the texts only once."""
+        reading = read(X, self.n_jobs)
+        return self.fit(reading).extract(reading)
+
     def summarize(self, X: Source) -> pd.DataFrame:
         """A line for each aspect: its mentions by polarity, mean score and strongest sentences."""
-        reading = read(X)
+        reading = read(X, self.n_jobs)
         mentions = self.extract(reading, rare=False)
         by_aspect = mentions.groupby("aspect", observed=True)
         summary = by_aspect.agg(mentions=("score", "size"), score=("score", "mean"))
@@ -155,7 +165,7 @@ class AspectMiner(BaseEstimator):
         check_is_fitted(self)
         if self.classifier_ is None:
             raise InputError("to predict classes, give their labels too: fit(texts, labels)")
-        return self.classifier_.probabilities(read(X))
+        return self.classifier_.probabilities(read(X, self.n_jobs))
 
     def predict(self, X: Source) -> list[list[str]]:
         """For each text, the classes with a probability of at least 0.5, or else "other"."""

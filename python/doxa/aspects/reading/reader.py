@@ -14,7 +14,6 @@ from doxa.aspects.reading.measures import is_idle_measure, settle_measures
 from doxa.aspects.reading.named_things import Things, find_things
 from doxa.aspects.reading.opinions import Opinions, find_opinions
 from doxa.aspects.reading.tagged_words import TaggedWords
-from doxa.sentiment.evidence import Evidence
 from doxa.sentiment.scorer import LexiconScorer
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
@@ -42,13 +41,13 @@ def least_support(n_texts: int) -> int:
     return 2 + math.isqrt(n_texts) // 10
 
 
-def read(texts: Source, evidence: Evidence | None = None) -> Reading:
+def read(texts: Source, n_jobs: int | None = -1) -> Reading:
     """Find the things and opinions in texts. A ready reading passes through."""
     if isinstance(texts, Reading):
         return texts
-    tokens = Tokenizer().tokenize(texts)
+    tokens = Tokenizer().tokenize(texts, n_jobs=n_jobs)
     words = TaggedWords(tokens)
-    opinions = find_opinions(words, evidence or LexiconScorer().evidence(tokens))
+    opinions = find_opinions(words, LexiconScorer(n_jobs=n_jobs).evidence(tokens))
     is_word = opinions.roles != Role.LACK
     judging = words.cover(opinions.firsts[is_word], opinions.stops[is_word])
     things = find_things(words, judging)

@@ -42,6 +42,8 @@ class ThemeMiner(BaseEstimator):
         Names of the products, whose words are no subject of a theme.
     language : {"auto", "en", "zh", "ko"}, default="auto"
         The language of the themes' names. "auto" takes that of most reviews.
+    n_jobs : int, default=-1
+        Threads. They never change the result.
 
     Attributes
     ----------
@@ -67,10 +69,12 @@ class ThemeMiner(BaseEstimator):
         edits: PathLike | None = None,
         ignore: Sequence[str] | None = None,
         language: str = "auto",
+        n_jobs: int | None = -1,
     ) -> None:
         self.edits = edits
         self.ignore = ignore
         self.language = language
+        self.n_jobs = n_jobs
 
     def fit(
         self, texts: Source, ratings: ArrayLike | None = None, scores: ArrayLike | None = None
@@ -82,7 +86,7 @@ class ThemeMiner(BaseEstimator):
         """
         check_choice("language", self.language, ("auto", *LANGUAGES))
         edits = [] if self.edits is None else read_edits(self.edits)
-        reading = read(texts)
+        reading = read(texts, self.n_jobs)
         tones = ReviewTones(reading, ratings, scores)
         least = least_support(max(len(reading), len(reading.words.tags) // _TOKENS_IN_A_REVIEW))
         remarks = find_remarks(reading, tones)
@@ -111,7 +115,7 @@ class ThemeMiner(BaseEstimator):
         A review with a low rating and no complaint in its words gets a line with no theme.
         """
         check_is_fitted(self)
-        reading = read(texts)
+        reading = read(texts, self.n_jobs)
         tones = ReviewTones(reading, ratings, scores)
         remarks = self._assign(reading, tones, self._settle(find_remarks(reading, tones)))
         remarks = pd.concat([remarks, unexplained(reading, tones, remarks)], ignore_index=True)
