@@ -1,6 +1,6 @@
 """Groups remarks into themes: by subject, and by quality where that is the point."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations
 
 import numpy as np
@@ -62,12 +62,15 @@ def _by_subject(
         is_telling |= qualities.isin([LACK, *builtin.telling_words(subjects.are_stories)])
         is_telling |= qualities.str.startswith(FAILS)
     is_telling = is_telling[remarks["quality"].cat.codes] & (remarks["implied"] == "")
-    telling = remarks.loc[is_telling, ["row", "subject", "quality"]]
+    is_telling &= remarks["subject"].isin(frequent)
+    telling = remarks.loc[is_telling, ["row", "subject", "quality"]].drop_duplicates()
+    said: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for subject, quality in sorted(zip(telling["subject"], telling["quality"], strict=True)):
+        said[subject][quality] += 1
     themes = []
     for subject in frequent:
         if subject not in homes:
-            said = count_reviews(telling[telling["subject"] == subject], "quality")
-            parts = _split(subject, kind, said, counts[subject], least)
+            parts = _split(subject, kind, said[subject], counts[subject], least)
             parts[-1].cues += [(other, ANY) for other in homes if homes[other] == subject]
             themes += parts
     return themes
@@ -111,14 +114,15 @@ def _are_variants(*nouns: str) -> bool:
     return is_inside and not short.isascii()
 
 
-def _split(subject: str, kind: str, said: pd.Series, n_reviews: int, least: int) -> list[Theme]:
+def _split(subject: str, kind: str, said: Counter[str], n_reviews: int, least: int) -> list[Theme]:
     """A subject's theme, with a leading quality set apart: small rooms are not just bad rooms."""
     whole = Theme(_key(subject), "", kind, [(subject, ANY)])
     concept = builtin.concepts().get(subject, {})
-    forms = [quality for quality in said.index if _stem(quality) == _stem(said.index[0])]
-    if kind in concept or (count := said[forms].sum()) < least:
+    stems = {quality: _stem(quality) for quality, _ in said.most_common()}
+    forms = [quality for quality in stems if stems[quality] == next(iter(stems.values()))]
+    if kind in concept or (count := sum(said[form] for form in forms)) < least:
         return [whole]
-    part = Theme(f"{whole.key}/{_stem(forms[0])}", "", kind, [(subject, form) for form in forms])
+    part = Theme(f"{whole.key}/{stems[forms[0]]}", "", kind, [(subject, form) for form in forms])
     if count >= NEARLY_ALL * n_reviews:
         part.cues += whole.cues
         return [part]
@@ -160,10 +164,8 @@ def _by_quality(
     remarks = remarks[
         ~remarks["quality"].isin(builtin.end_keys()) | remarks["subject"].isin(wholes)
     ]
-    counts, telling = (
-        count_reviews(remarks, "quality"),
-        builtin.telling_words(subjects.are_stories),
-    )
+    counts = count_reviews(remarks, "quality")
+    telling = builtin.telling_words(subjects.are_stories)
     of_wholes = {end.key for end in builtin.ends() if " | " in end.names[0]}
     cues: dict[str, list[tuple[str, str]]] = {}
     sizes: Counter[str] = Counter()

@@ -96,11 +96,11 @@ class ThemeMiner(BaseEstimator):
         themes = [theme for kind in KINDS for theme in discover(remarks, kind, subjects, least)]
         found = _largest(themes, remarks.assign(theme=assign(remarks, themes)), least, MOST_THEMES)
         language = _main_language(reading) if self.language == "auto" else self.language
-        named = Namer(reading, language, subjects.products).name_all(found)
+        named = Namer(reading, language, subjects.products).name_all(found, remarks)
         self.themes_, self.unmatched_ = apply_edits(named, edits)
-        final = _largest(self.themes_, self._assign(reading, tones, remarks))
-        for theme, own in final:
-            describe(theme, own, reading)
+        remarks = self._assign(reading, tones, remarks)
+        final = _largest(self.themes_, remarks)
+        describe(final, remarks, reading)
         self.themes_ = [theme for theme, _ in final]
         return self
 
@@ -171,8 +171,8 @@ def _main_language(reading: Reading) -> str:
 
 def _largest(
     themes: list[Theme], remarks: pd.DataFrame, least: int = 0, most: int | None = None
-) -> list[tuple[Theme, pd.DataFrame]]:
-    """The themes to keep, in their order, each with its remarks."""
+) -> list[tuple[Theme, Bounds]]:
+    """The themes to keep, in their order, each with its lines of the remarks."""
     places = remarks.groupby("theme").indices
     counts = remarks.drop_duplicates(["row", "theme"])["theme"].value_counts().to_dict()
     order = sorted(
@@ -182,7 +182,7 @@ def _largest(
     kept = [
         number for kind in KINDS for number in [n for n in order if themes[n].kind == kind][:most]
     ]
-    return [(themes[number], remarks.iloc[places.get(number, [])]) for number in kept]
+    return [(themes[number], np.asarray(places.get(number, []), np.intp)) for number in kept]
 
 
 def _one_per_clause(clauses: Bounds, mentions: pd.DataFrame) -> Bounds:

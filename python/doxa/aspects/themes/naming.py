@@ -33,14 +33,18 @@ _N_PHRASES, _N_USUAL = 5, 20
 _LONGEST_PHRASE = 5
 
 
-def describe(theme: Theme, remarks: pd.DataFrame, reading: Reading) -> None:
-    """Fill in a theme's commonest wordings and labels."""
-    sample = _sample(remarks)
-    counts = Counter(filter(None, [*sample["named"].to_numpy(), *sample["quality"].to_numpy()]))
-    theme.usual = {label: count / len(sample) for label, count in counts.most_common(_N_USUAL)}
-    short = _sample(remarks[remarks["stop"] - remarks["first"] <= _LONGEST_PHRASE])
-    wordings = _wordings(reading, short["first"].to_numpy(), short["stop"].to_numpy())
-    theme.phrases = [wording for wording, _ in wordings.most_common(_N_PHRASES)]
+def describe(found: list[tuple[Theme, Bounds]], remarks: pd.DataFrame, reading: Reading) -> None:
+    """Fill in each theme's commonest labels and wordings, from these lines of the remarks."""
+    things, qualities, firsts, stops = (
+        remarks[column].to_numpy() for column in ("named", "quality", "first", "stop")
+    )
+    for theme, lines in found:
+        sample = _sample(lines)
+        counts = Counter(filter(None, [*things[sample], *qualities[sample]]))
+        theme.usual = {label: count / len(sample) for label, count in counts.most_common(_N_USUAL)}
+        short = _sample(lines[stops[lines] - firsts[lines] <= _LONGEST_PHRASE])
+        wordings = _wordings(reading, firsts[short], stops[short])
+        theme.phrases = [wording for wording, _ in wordings.most_common(_N_PHRASES)]
 
 
 class Namer:
@@ -50,15 +54,15 @@ class Namer:
         self._reading, self._language = reading, LANGUAGES.index(language)
         self._products = products
 
-    def name_all(self, found: list[tuple[Theme, pd.DataFrame]]) -> list[Theme]:
-        """Name themes from their remarks. Those that get the same name become one."""
+    def name_all(self, found: list[tuple[Theme, Bounds]], remarks: pd.DataFrame) -> list[Theme]:
+        """Name themes from their lines of the remarks. Those that get the same name become one."""
         self._parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
         named: dict[tuple[str, str], Theme] = {}
-        for theme, remarks in found:
+        qualities = remarks["quality"].to_numpy()
+        for theme, lines in found:
             subject, quality = theme.cues[0]
-            is_general = ANY in (subject, quality)
-            own = remarks if is_general else remarks[remarks["quality"] == quality]
-            theme.name = self._name(theme, _sample(own))
+            own = lines if ANY in (subject, quality) else lines[qualities[lines] == quality]
+            theme.name = self._name(theme, remarks.take(_sample(own)))
             if (namesake := named.setdefault((theme.kind, theme.name), theme)) is not theme:
                 namesake.cues += theme.cues
         return list(named.values())
@@ -193,8 +197,8 @@ def _listed_noun(subject: str, language: int) -> str:
     return [*fitting, *nouns, subject][0].replace("_", " ")
 
 
-def _sample(remarks: pd.DataFrame) -> pd.DataFrame:
-    return remarks.iloc[np.arange(0, len(remarks), len(remarks) // _SAMPLE + 1)]
+def _sample(lines: Bounds) -> Bounds:
+    return lines[:: len(lines) // _SAMPLE + 1]
 
 
 def _wordings(reading: Reading, firsts: Bounds, stops: Bounds) -> Counter[str]:

@@ -41,23 +41,28 @@ def typicality(
     The strongest sentence makes a poor quote, since it is the least like the rest.
     """
     lefts, rights = quotes
-    labels = remarks["quality"].cat.categories
-    codes = np.array([remarks[column].cat.codes for column in ("named", "quality")])
-    shares = np.full(codes.shape, _RARE_SHARE)
-    for number, theme in enumerate(themes):
-        # The last place takes the labels that these texts lack.
-        table = np.full(len(labels) + 1, _RARE_SHARE)
-        table[labels.get_indexer(pd.Index(list(theme.usual)))] = list(theme.usual.values())
-        places = np.flatnonzero(remarks["theme"].to_numpy() == number)
-        shares[:, places] = table[codes[:, places]]
+    firsts, stops = remarks["first"].to_numpy(), remarks["stop"].to_numpy()
+    shares = _usual_shares(remarks, themes)
     agrees = tones.agree(remarks["row"].to_numpy(), remarks["is_complaint"].to_numpy())
     penalties = np.log((rights - lefts) / _IDEAL_LENGTH) ** 2 - 0.35 * np.log(shares).sum(axis=0)
     penalties += 0.5 * ~agrees
-    penalties += 0.1 * np.maximum(remarks["stop"] - remarks["first"] - 4, 0)
+    penalties += 0.1 * np.maximum(stops - firsts - 4, 0)
     hedges = builtin.listed("doubts") | function_words("negators")
-    penalties += 0.5 * words.any_among(hedges, lefts, remarks["first"].to_numpy())
-    penalties += 0.5 * words.any_among(hedges, remarks["stop"].to_numpy(), rights)
+    penalties += 0.5 * words.any_among(hedges, lefts, firsts)
+    penalties += 0.5 * words.any_among(hedges, stops, rights)
     # A clause that says several things is a poor quote for any one of them.
     clauses = pd.factorize(lefts)[0]
     penalties += 0.4 * (np.bincount(clauses)[clauses] - 1)
     return np.exp(-np.asarray(penalties, dtype=np.float64))
+
+
+def _usual_shares(remarks: pd.DataFrame, themes: list[Theme]) -> Floats:
+    """How usual each remark's thing is in its theme, and in a second row its quality."""
+    labels = pd.Index(sorted({label for theme in themes for label in theme.usual}), dtype=object)
+    # The last row is for no theme, and the last column for labels that are usual in none.
+    table = np.full((len(themes) + 1, len(labels) + 1), _RARE_SHARE)
+    for shares, theme in zip(table, themes, strict=False):
+        shares[list(map(labels.get_loc, theme.usual))] = list(theme.usual.values())
+    columns = labels.get_indexer(remarks["quality"].cat.categories)
+    codes = np.array([remarks[name].cat.codes for name in ("named", "quality")])
+    return table[remarks["theme"].to_numpy(), columns[codes]]
