@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 import doxa
 from doxa._base import run
 from doxa.analysis import batches
-from doxa.analysis.result import TABLES
+from doxa.analysis.output import TABLES
 from doxa.cli.demo import SAMPLE
 
 

@@ -1,30 +1,24 @@
 """The result of an analysis."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from doxa._base.checks import check_choice
-from doxa._base.errors import InputError
 from doxa._base.files import PathLike, staged_folder
 from doxa.analysis import summaries
 from doxa.analysis.brief import brief
 from doxa.analysis.corpus import Corpus
 from doxa.analysis.model import AnalysisModel
+from doxa.analysis.output import REPORT, TABLES, check_destination, write_report, write_tables
 from doxa.analysis.spans import in_batches, mention_table, passage_table
-from doxa.report import Contents, render_notebook, render_report
+from doxa.report import Contents, render_notebook
 from doxa.report.contents import COUNTED
-from doxa.tables import check_output, with_results, write_table, write_workbook
+from doxa.tables import check_output, with_results
 from doxa.tables.write import Frames
 from doxa.text.grammar import LANGUAGES
 from doxa.text.lexicon import Lexicon
-
-TABLES = (
-    *("rows", "mentions", "themes", "passages"),
-    *("aspects", "groups", "topics", "clusters", "lexicon"),
-)
 
 
 class Analysis:
@@ -68,8 +62,7 @@ class Analysis:
     @cached_property
     def themes(self) -> pd.DataFrame:
         """Complaints and then praises, each largest first."""
-        themes = summaries.largest_first(self.contents.themes)
-        return themes.sort_values("kind", kind="stable", ignore_index=True)
+        return summaries.rank_themes(self.contents.themes)
 
     @property
     def complaints(self) -> pd.DataFrame:
@@ -122,20 +115,14 @@ class Analysis:
         """Write report.html and the tables, all or none of them, and return the report's path.
 
         ``tables`` is "csv" or "json" for a file each, or "xlsx" for one workbook. ``language`` is
-        that of the report's headings: "en", "zh", "ko", or "auto" for that of most reviews.
+        that of the report: "en", "zh", "ko", or "auto" for that of most reviews.
         """
         check_destination(folder, tables, [self._corpus.reviews.table.path])
         check_choice("language", language, ("auto", *LANGUAGES))
         with staged_folder(folder) as scratch:
-            wanted = self.contents.language if language == "auto" else language
-            report = render_report(self.contents, wanted)
-            (scratch / "report.html").write_bytes(report.encode())
-            if tables == "xlsx":
-                write_workbook({name: self.table(name) for name in TABLES}, scratch / "tables.xlsx")
-            else:
-                for name in TABLES:
-                    write_table(self._batches(name), scratch / f"{name}.{tables}")
-        return Path(folder) / "report.html"
+            write_report(self.contents, scratch, language)
+            write_tables(((name, self._batches(name)) for name in TABLES), scratch, tables)
+        return Path(folder) / REPORT
 
     def save(self, path: PathLike) -> None:
         """Save what was learned, for ``analyze(later_reviews, model=path)``. No review is saved."""
@@ -157,6 +144,7 @@ class Analysis:
 
     def table(self, name: str) -> pd.DataFrame:
         """A table as :meth:`write` writes it."""
+        check_choice("name", name, TABLES)
         if name == "lexicon":
             return pd.DataFrame(self.lexicon.top(len(self.lexicon)), columns=["word", "score"])
         table: pd.DataFrame = getattr(self, name)
@@ -183,15 +171,3 @@ class Analysis:
 
     def _mention_table(self, spans: pd.DataFrame) -> pd.DataFrame:
         return mention_table(summaries.only_counted(spans, self._counts), self._corpus)
-
-
-def check_destination(folder: PathLike, tables: str, inputs: Iterable[PathLike | None]) -> None:
-    """Refuse a folder that cannot be made, or in which an output would replace an input."""
-    check_choice("tables", tables, ("csv", "xlsx", "json"))
-    target, inputs = Path(folder), list(inputs)
-    nearest = next(path for path in (target, *target.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is a file; name a folder for the report")
-    names = ["tables.xlsx"] if tables == "xlsx" else [f"{name}.{tables}" for name in TABLES]
-    for name in ["report.html", *names]:
-        check_output(target / name, inputs)

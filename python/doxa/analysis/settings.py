@@ -11,6 +11,8 @@ from doxa.aspects.themes.edits import read_edits
 from doxa.text.grammar import LANGUAGES
 from doxa.text.user_terms import WordList
 
+LEARNING_OPTIONS = ("themes", "aspects", "terms", "n_topics", "n_clusters")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -37,8 +39,7 @@ class Settings:
 
     def refuse_learning_options(self) -> None:
         """A saved analysis has these built in, so one given beside it would be ignored."""
-        learned = ("themes", "aspects", "terms", "n_topics", "n_clusters")
-        given = [name for name in learned if getattr(self, name) is not None]
+        given = [name for name in LEARNING_OPTIONS if getattr(self, name) is not None]
         if given or self.language != "auto":
             name = given[0] if given else "language"
             raise InputError(f"a saved analysis keeps its own {name}; leave out that or the model")

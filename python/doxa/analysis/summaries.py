@@ -29,9 +29,22 @@ def summarize_themes(
     table |= _sizes(rows, counts)
     places = [np.searchsorted(counts.index, own) for own in rows]
     if "rating" in counts:
-        table |= _ratings(counts["rating"].to_numpy(), places)
+        ratings, is_rated = (
+            counts["rating"].fillna(0).to_numpy(),
+            counts["rating"].notna().to_numpy(),
+        )
+        sums, sizes = (
+            np.array([part[own].sum() for own in places]) for part in (ratings, is_rated)
+        )
+        table |= rating_columns(sums, sizes, ratings.sum(), is_rated.sum())
     if "group" in counts:
-        table |= _concentrations(counts["group"], places)
+        # Code 0 is for no group.
+        names, codes = (
+            counts["group"].cat.categories,
+            counts["group"].cat.codes.to_numpy(np.intp) + 1,
+        )
+        tallies = [np.bincount(codes[own], minlength=len(names) + 1)[1:] for own in places]
+        table |= group_columns(names, tallies, np.bincount(codes, minlength=len(names) + 1)[1:])
     return pd.DataFrame(
         table
         | {
@@ -66,9 +79,7 @@ def summarize_groups(contents: Contents, counts: pd.DataFrame) -> pd.DataFrame:
     table = reviews.groupby("group", observed=True).agg(
         count=("complains", "size"), rating=("rating", "mean"), complaints=("complains", "sum")
     )
-    table = table.assign(**rate(table["complaints"], table["count"])._asdict())
-    order = np.lexsort((-table["share"], table["count"] < SMALL_GROUP))
-    table = table.iloc[order].reset_index(names="name")
+    table = rank_groups(table)
     return table if "rating" in counts else table.drop(columns="rating")
 
 
@@ -95,6 +106,34 @@ def largest_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("count", ascending=False, kind="stable")
 
 
+def rank_themes(themes: pd.DataFrame) -> pd.DataFrame:
+    """Complaints and then praises, each largest first."""
+    return largest_first(themes).sort_values("kind", kind="stable", ignore_index=True)
+
+
+def rank_groups(groups: pd.DataFrame) -> pd.DataFrame:
+    """Groups with their shares of ``complaints``, highest first, but small groups last."""
+    groups = groups.assign(**rate(groups["complaints"], groups["count"])._asdict())
+    order = np.lexsort((-groups["share"], groups["count"] < SMALL_GROUP))
+    return groups.iloc[order].reset_index(names="name")
+
+
+def rating_columns(sums: Floats, sizes: Rows, total: float, n_rated: int) -> Columns:
+    """Each theme's mean rating and how far it moves that of all, from sums and counts."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        effects = np.divide(total, n_rated) - (total - sums) / (n_rated - sizes)
+        return {"rating": sums / sizes, "rating_effect": np.where(sizes < n_rated, effects, np.nan)}
+
+
+def group_columns(names: pd.Index, tallies: Iterable[Rows], totals: Rows) -> Columns:
+    """Where each theme concentrates and its share there, from its reviews in each group."""
+    found = [(concentration(own, totals), own) for own in tallies]
+    return {
+        "group": [None if at is None else names[at] for at, _ in found],
+        "group_share": [np.nan if at is None else own[at] / totals[at] for at, own in found],
+    }
+
+
 def _sizes(rows: Sequence[Rows], counts: pd.DataFrame) -> Columns:
     sizes = np.array(list(map(len, rows)), dtype=np.int64)
     return {"count": sizes, **rate(sizes, len(counts))._asdict()}
@@ -102,31 +141,6 @@ def _sizes(rows: Sequence[Rows], counts: pd.DataFrame) -> Columns:
 
 def _lists(rows: Iterable[Rows]) -> pd.Series:
     return pd.Series([own.tolist() for own in rows], dtype=object)
-
-
-def _ratings(ratings: Floats, places: Sequence[Rows]) -> Columns:
-    """The mean of each set of ratings, and how far it moves the mean of all."""
-    total, n_rated = np.nansum(ratings), np.count_nonzero(~np.isnan(ratings))
-    sums = np.array([np.nansum(ratings[own]) for own in places])
-    sizes = np.array([np.count_nonzero(~np.isnan(ratings[own])) for own in places])
-    with np.errstate(divide="ignore", invalid="ignore"):
-        effects = total / n_rated - (total - sums) / (n_rated - sizes)
-        return {"rating": sums / sizes, "rating_effect": np.where(sizes < n_rated, effects, np.nan)}
-
-
-def _concentrations(groups: pd.Series, places: Sequence[Rows]) -> Columns:
-    """The group where each set of reviews concentrates, and their share of it."""
-    names, codes = groups.cat.categories, groups.cat.codes.to_numpy()
-
-    def tally(own: Rows) -> Rows:
-        return np.bincount(own[own >= 0], minlength=len(names))
-
-    totals, tallies = tally(codes), [tally(codes[own]) for own in places]
-    found = [(concentration(own, totals), own) for own in tallies]
-    return {
-        "group": [None if at is None else names[at] for at, _ in found],
-        "group_share": [np.nan if at is None else own[at] / totals[at] for at, own in found],
-    }
 
 
 def _quotes(mentions: pd.DataFrame, texts: Sequence[str]) -> pd.Series:

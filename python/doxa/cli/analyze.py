@@ -127,7 +127,7 @@ def analyze(
         Save what was learned to this file, to use on later reviews with --model.
     """
     import doxa  # The rest of doxa is slow to import, and --help needs none of it.
-    from doxa.analysis.result import check_destination
+    from doxa.analysis.output import check_destination
     from doxa.tables import check_output
 
     inputs = [file, learning.themes, learning.aspects, learning.terms, learning.model]
@@ -164,7 +164,7 @@ def _on_dask(
         summary = distributed.analyze(pattern, out, **options)
     for note in summary.notes:
         print_note(note)
-    print_text(f"\n{summary!r}\n\nRows: {out / 'rows'}\nReport: {out / 'report.html'}")
+    print_text(f"\n{summary!r}\n\nRows: {out / 'rows'}\nReport: {summary.report}")
     return summary.model
 
 

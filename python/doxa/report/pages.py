@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -18,9 +19,9 @@ def render(template: str, **context: object) -> str:
     return page.encode("utf-8", "replace").decode()
 
 
-def read_wording(language: str) -> dict[str, str]:
-    """The report's words in one language."""
-    return tomllib.loads(_read(f"wording/{language}.toml"))
+def read_wording(name: str) -> dict[str, Any]:
+    """The report's words in one language, or its "notes" in all."""
+    return tomllib.loads(_read(f"wording/{name}.toml"))
 
 
 @cache

@@ -24,7 +24,6 @@ def pack(contents: Contents) -> Json:
     payload = {
         "size": len(reviews),
         "positions": contents.positions,
-        "notes": list(contents.notes),
         "columns": contents.columns,
         "settings": contents.settings,
         "countedStatuses": COUNTED,

@@ -17,8 +17,8 @@ from doxa.analysis import Analysis
 from doxa.analysis.corpus import Corpus
 from doxa.analysis.job import analyze_corpus, earlier_model
 from doxa.analysis.model import AnalysisModel
-from doxa.analysis.result import check_destination
-from doxa.analysis.settings import Settings
+from doxa.analysis.output import REPORT, check_destination, write_report, write_tables
+from doxa.analysis.settings import LEARNING_OPTIONS, Settings
 from doxa.distributed.analysis import totals
 from doxa.distributed.analysis.layout import Layout
 from doxa.distributed.analysis.parts import Labeller
@@ -28,14 +28,12 @@ from doxa.distributed.analysis.totals import Summary, Tallies
 from doxa.distributed.analysis.workspace import INPUT, MODEL, check_parts, publish_parts, workspace
 from doxa.distributed.sources import Source, find_files, read_tables
 from doxa.distributed.tasks import Job, finish, finish_each
-from doxa.report import render_report
-from doxa.tables import read_reviews, write_table, write_workbook
+from doxa.tables import read_reviews
 from doxa.text.grammar import LANGUAGES
 from doxa.text.ko import morphemes
 
 _FILE_OPTIONS = ("encoding", "delimiter", "sheet", "header")
 _COLUMN_OPTIONS = ("text", "title", "rating", "date", "group", "scale", "date_order")
-_LEARNING_OPTIONS = ("themes", "aspects", "terms", "n_topics", "n_clusters")
 
 
 def analyze(
@@ -88,17 +86,10 @@ def analyze(
             contents = replace(contents, warnings=[notice, *sample.warnings], positions=positions)
         whole = totals.whole_tables(total, sample)
         with staged_folder(out) as scratch:
-            language = contents.language if report_language == "auto" else report_language
-            (scratch / "report.html").write_bytes(render_report(contents, language).encode())
-            if tables == "xlsx":
-                write_workbook(whole, scratch / "tables.xlsx")
-            else:
-                for title, table in whole.items():
-                    write_table(table, scratch / f"{title}.{tables}")
+            write_report(contents, scratch, report_language)
+            write_tables(whole.items(), scratch, tables)
             publish_parts(folder, out, len(spool.pieces))
-    return Summary(
-        out / "report.html", whole, sample.model, sample.notes, sample.warnings + opening
-    )
+    return Summary(out / REPORT, whole, sample.model, sample.notes, sample.warnings + opening)
 
 
 def _pop(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
@@ -107,7 +98,7 @@ def _pop(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
 
 def _settings(options: dict[str, Any]) -> Settings:
     settings = Settings(
-        **_pop(options, _LEARNING_OPTIONS),
+        **_pop(options, LEARNING_OPTIONS),
         language=options.pop("language", "auto"),
         seed=check_seed(options.pop("random_state", 0)),
         n_jobs=options.pop("n_jobs", -1),

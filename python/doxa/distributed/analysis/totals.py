@@ -11,9 +11,16 @@ import pandas as pd
 from doxa.analysis import Analysis
 from doxa.analysis.brief import totals, with_themes
 from doxa.analysis.model import AnalysisModel
-from doxa.analysis.summaries import largest_first, only_counted
+from doxa.analysis.summaries import (
+    group_columns,
+    largest_first,
+    only_counted,
+    rank_groups,
+    rank_themes,
+    rating_columns,
+)
 from doxa.report.contents import COUNTED, SENTIMENTS
-from doxa.report.rates import SMALL_GROUP, concentration, rate
+from doxa.report.rates import rate
 
 #: By table, the sums for each line and measure.
 Tallies = dict[str, Counter[Any]]
@@ -105,7 +112,7 @@ def whole_tables(total: Tallies, sample: Analysis) -> dict[str, pd.DataFrame]:
         _with_ratings(sized("themes", sample.contents.themes, ["count", *_RATINGS]), overall), total
     )
     return {
-        "themes": largest_first(themes).sort_values("kind", kind="stable", ignore_index=True),
+        "themes": rank_themes(themes),
         "aspects": aspects[aspects["count"] > 0].reset_index(drop=True),
         "groups": _groups(total)[sample.groups.columns],
         "topics": sized("topics", sample.topics, _SIZES),
@@ -130,28 +137,18 @@ def _with_ratings(themes: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
     rated, stars = themes.pop("rated"), themes.pop("stars")
     if "rating" not in themes:
         return themes
-    others = (overall["stars"] - stars) / (overall["rated"] - rated)
-    effects = overall["stars"] / max(overall["rated"], 1) - others
-    return themes.assign(rating=stars / rated, rating_effect=effects.where(np.isfinite(others)))
+    own = stars.to_numpy(), rated.to_numpy()
+    return themes.assign(**rating_columns(*own, overall["stars"], overall["rated"]))
 
 
 def _with_places(themes: pd.DataFrame, total: Tallies) -> pd.DataFrame:
     if "group" not in themes:
         return themes
-    sizes, places = _frame(total, "groups", ["count"])["count"], []
-    for theme in themes.index:
-        own = np.array([total["places"][theme, group] for group in sizes.index])
-        best = concentration(own, sizes.to_numpy())
-        places.append(
-            (None, np.nan) if best is None else (sizes.index[best], own[best] / sizes.iloc[best])
-        )
-    themes[["group", "group_share"]] = pd.DataFrame(places, columns=["group", "group_share"])
-    return themes
+    sizes = _frame(total, "groups", ["count"])["count"]
+    tallies = (np.array([total["places"][t, group] for group in sizes.index]) for t in themes.index)
+    return themes.assign(**group_columns(sizes.index, tallies, sizes.to_numpy()))
 
 
 def _groups(total: Tallies) -> pd.DataFrame:
     sums = _frame(total, "groups", ["count", "complaints", *_RATINGS])
-    shares = rate(sums["complaints"], sums["count"])._asdict()
-    table = sums.assign(rating=sums["stars"] / sums["rated"], **shares)
-    order = np.lexsort((-table["share"], table["count"] < SMALL_GROUP))
-    return table.iloc[order].reset_index(names="name")
+    return rank_groups(sums.assign(rating=sums["stars"] / sums["rated"]))

@@ -122,7 +122,6 @@ function columnsTaken() {
     el("summary", columns),
     el(
       "ul",
-      { lang: "en" },
       data.notes.map((note) => el("li", note)),
     ),
   );
