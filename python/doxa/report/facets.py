@@ -58,14 +58,14 @@ class Facets:
 
     def examples(self, count: int) -> Iterator[Rows]:
         """Some rows of each facet: its most typical, if its spans say which those are."""
-        typical = {
-            facet: own.nlargest(count, "typicality")["row"].to_numpy()
-            for spans, facets in self._spans
-            if "typicality" in spans
-            for facet, own in spans[facets >= 0].groupby(facets[facets >= 0])
-        }
+        typical: dict[int, Rows] = {}
+        for spans, facets in self._spans:
+            if "typicality" in spans:
+                best_first = np.argsort(-spans["typicality"].to_numpy(), kind="stable")
+                ranked, facets = spans["row"].to_numpy()[best_first], facets[best_first]
+                typical |= {facet: ranked[facets == facet] for facet in np.unique(facets).tolist()}
         for facet, rows in enumerate(self._rows):
-            yield typical.get(facet, rows[:: max(len(rows) // count, 1)][:count])
+            yield typical.get(facet, rows[:: max(len(rows) // count, 1)])[:count]
 
     def marks(self, is_held: Mask) -> NDArray[np.int64]:
         """The spans in some reviews, by row: row, facet, start, end, and typicality as a rank."""

@@ -58,11 +58,11 @@ def typicality(
 
 def _usual_shares(remarks: pd.DataFrame, themes: list[Theme]) -> Floats:
     """How usual each remark's thing is in its theme, and in a second row its quality."""
-    labels = pd.Index(sorted({label for theme in themes for label in theme.usual}), dtype=object)
+    usual = sorted({label for theme in themes for label in theme.usual})
     # The last row is for no theme, and the last column for labels that are usual in none.
-    table = np.full((len(themes) + 1, len(labels) + 1), _RARE_SHARE)
+    table = np.full((len(themes) + 1, len(usual) + 1), _RARE_SHARE)
     for shares, theme in zip(table, themes, strict=False):
-        shares[list(map(labels.get_loc, theme.usual))] = list(theme.usual.values())
-    columns = labels.get_indexer(remarks["quality"].cat.categories)
+        shares[:-1] = [theme.usual.get(label, _RARE_SHARE) for label in usual]
+    columns = pd.Index(usual, dtype=object).get_indexer(remarks["quality"].cat.categories)
     codes = np.array([remarks[name].cat.codes for name in ("named", "quality")])
-    return table[remarks["theme"].to_numpy(), columns[codes]]
+    return np.asarray(table[remarks["theme"].to_numpy(), columns[codes]])
