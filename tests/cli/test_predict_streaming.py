@@ -7,7 +7,7 @@ import pytest
 
 import doxa
 from doxa.cli import main
-from doxa.tables import grid, source
+from doxa.tables import pieces, source
 
 TEXTS = [
     f"{opinion}, says buyer {number}"
@@ -34,7 +34,7 @@ def test_batches_change_nothing(kind, monkeypatch):
     doxa.save(doxa.SentimentAnalyzer().fit(TEXTS), "analyzer")
     options = ["--explain", *["--review", "0.95"] * (kind == "classifier")]
     whole = predict(kind, "in.csv", *options)
-    monkeypatch.setattr(grid, "BATCH_BYTES", 400)
+    monkeypatch.setattr(pieces, "BATCH_BYTES", 400)
     pd.testing.assert_frame_equal(predict(kind, "in.csv", *options), whole)
     assert whole["id"].tolist() == list(range(150))
     if kind == "classifier":
@@ -60,8 +60,8 @@ def test_a_sentiment_model_has_no_review_queue(capsys):
 
 
 def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(grid, "BATCH_BYTES", 100_000)
-    monkeypatch.setattr(grid, "PIECE_CELLS", 500)
+    monkeypatch.setattr(pieces, "BATCH_BYTES", 100_000)
+    monkeypatch.setattr(pieces, "PIECE_CELLS", 500)
     monkeypatch.setattr(source, "HEAD_BYTES", 2**14)
 
     def peak(rows):

@@ -11,7 +11,7 @@ from doxa import InputError, read_table
 from doxa._base import limits
 from doxa.cli._options import Reading
 from doxa.cli._output import write_result
-from doxa.tables import as_table, grid, lines, read_batches, source, write_table
+from doxa.tables import as_table, lines, pieces, read_batches, source, write_table
 from doxa.tables.cells import column_text
 from tests.tables.test_delimited import FORMS
 from tests.tables.test_formats import FILES
@@ -106,7 +106,7 @@ def test_a_command_keeps_to_the_text_column_of_its_first_batch(saved, capsys):
 
 
 def test_long_rows_make_shorter_batches(saved, monkeypatch):
-    monkeypatch.setattr(grid, "BATCH_BYTES", 10_000)
+    monkeypatch.setattr(pieces, "BATCH_BYTES", 10_000)
     path = saved("review\n" + f"{'so fine ' * 120}\n" * 95 + f"{'very long ' * 2000}\n" * 3)
     batches = list(read_batches(path))
     assert max(len(batch.frame) for batch in batches) <= 10

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from doxa._base.messages import counted
 from doxa.report.contents import COUNTED, Contents
 from doxa.report.names import shorten
-from doxa.tables.table import counted
 
 _THEMES_SHOWN = 5
 # Rounds a tie up, as the report does in a browser.

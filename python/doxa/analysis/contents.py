@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from doxa._base.messages import counted, listing
 from doxa.analysis.batches import BatchReader
 from doxa.analysis.corpus import Corpus
 from doxa.analysis.model import AnalysisModel, Labels
@@ -14,7 +15,6 @@ from doxa.report import Contents
 from doxa.report.contents import COUNTED
 from doxa.report.facets import Rows, rows_by_code
 from doxa.report.topic_map import place_topics
-from doxa.tables.table import counted, listing
 from doxa.text.grammar import LANGUAGES
 from doxa.text.ko.morphemes import INSTALL_HINT
 

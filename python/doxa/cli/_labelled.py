@@ -78,7 +78,7 @@ class Labelled(NamedTuple):
 
 def read_labelled(file: Path, label: str, reading: Reading) -> Labelled:
     """Read a file, and say on standard error which rows were left out."""
-    from doxa.tables.table import counted
+    from doxa._base.messages import counted
 
     reviews = reading.texts(file)
     table, column = reviews.table, reviews.table.find(label)

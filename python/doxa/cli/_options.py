@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from doxa._base.messages import counted
 from doxa.cli._output import print_note
 
 if TYPE_CHECKING:
@@ -65,7 +66,6 @@ class Reading:
 
     def texts(self, file: Path) -> Reviews:
         """Read the file and its text column, and say on standard error what was taken."""
-        from doxa.tables.table import counted
 
         table = self.table(file)
         reviews = _text_only(table, self.text)
@@ -77,7 +77,6 @@ class Reading:
     def batches(self, file: Path, rows: int = 20_000) -> Iterator[Reviews]:
         """The same as :meth:`texts` for a file of any size. The first batch settles the column."""
         from doxa.tables import read_batches
-        from doxa.tables.table import counted
 
         tables = read_batches(file, rows, **self._options())
         table = next(tables)

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from doxa._base.messages import counted
+
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
@@ -80,7 +82,6 @@ def check_out(out: Path | None, *inputs: Path | None) -> None:
 
 def write_result(table: Frames, out: Path | None, *inputs: Path | None) -> None:
     """Write a table to ``out``, never over an input, or else as CSV to standard output."""
-    from doxa.tables.table import counted
     from doxa.tables.write import write_table
 
     if out is not None:
@@ -95,7 +96,7 @@ def _print_csv(table: Frames) -> None:
     import pyarrow.compute as pc
 
     from doxa.tables.cells import respell
-    from doxa.tables.text_formats import csv_bytes
+    from doxa.tables.write_text import csv_bytes
 
     def without_controls(cells: pa.Array) -> pa.Array:
         return respell(cells, pc.match_substring_regex(cells, _CONTROL.pattern), printable)

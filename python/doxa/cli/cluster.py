@@ -98,7 +98,7 @@ def _model(
 
 
 def _summary(n_clusters: int, unplaced: int, rows: int) -> str:
-    from doxa.tables.table import counted
+    from doxa._base.messages import counted
 
     summary = f"{counted(rows - unplaced, 'text')} in {counted(n_clusters, 'cluster')}."
     return f"{summary} {counted(unplaced, 'row')} had no word to go by." if unplaced else summary

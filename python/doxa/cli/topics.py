@@ -139,7 +139,7 @@ def _example_rows(counts: Matrix, mixtures: Floats, top_columns: list[Positions]
 def _print_topics(labels: Indices, top_words: list[list[str]], examples: list[str]) -> None:
     import numpy as np
 
-    from doxa.tables.table import counted
+    from doxa._base.messages import counted
 
     sizes = np.bincount(labels[labels >= 0], minlength=len(top_words))
     summary = f"{counted(int(sizes.sum()), 'text')} in {counted(len(top_words), 'topic')}."

@@ -28,10 +28,10 @@ def train(
     out
         The model file to write.
     """
+    from doxa._base.messages import counted, listing
     from doxa.classify import RuleClassifier
     from doxa.store import save
     from doxa.tables import check_output
-    from doxa.tables.table import counted, listing
 
     check_output(out, [file, recipe.rules])
     model = recipe.classifier(jobs, seed, progress=sys.stderr.isatty())

@@ -16,7 +16,7 @@ from doxa.distributed.connection import check_workers, current_client
 from doxa.distributed.shards import Shards
 from doxa.distributed.tasks import Job, finish
 from doxa.tables import Table, as_table, read_batches, read_reviews
-from doxa.tables.grid import BATCH_BYTES
+from doxa.tables.pieces import BATCH_BYTES
 from doxa.tables.table import EmptyTableError
 
 #: A glob or a list of paths, or a Dask dataframe, series or bag.

@@ -3,7 +3,6 @@
 The name on the left is what files store. It never changes, wherever the class moves to.
 """
 
-from functools import cache
 from importlib import import_module
 
 from doxa._base.errors import InputError
@@ -56,6 +55,7 @@ CLASSES = {
     "sklearn.TruncatedSVD": "sklearn.decomposition.TruncatedSVD",
     "sklearn.TfidfTransformer": "sklearn.feature_extraction.text.TfidfTransformer",
 }
+_STORED_NAMES = {path.rpartition(".")[2]: name for name, path in CLASSES.items()}
 
 
 def class_named(name: str) -> type:
@@ -70,8 +70,7 @@ def class_named(name: str) -> type:
     return found
 
 
-@cache
 def name_of(kind: type) -> str | None:
     """The stored name of a class. A subclass has none, as it may behave differently."""
-    namesakes = (name for name, path in CLASSES.items() if path.endswith(f".{kind.__name__}"))
-    return next((name for name in namesakes if class_named(name) is kind), None)
+    name = _STORED_NAMES.get(kind.__name__)
+    return name if name and class_named(name) is kind else None

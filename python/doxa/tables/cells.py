@@ -63,13 +63,21 @@ def column_text(column: pd.Series) -> list[str]:
 def column_to_arrow(column: pd.Series) -> pa.Array:
     """The same text as :func:`column_text` gives, with few Python strings on the way."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        names = column_to_arrow(pd.Series(column.cat.categories))
-        codes = column.cat.codes.to_numpy()
-        return names.take(pa.array(codes, mask=codes < 0)).fill_null("")
-    is_packed = isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow"
-    if is_packed or (column.dtype.kind in "iufb" and not isinstance(column.dtype, pd.SparseDtype)):
+        return by_category(column, column_text(pd.Series(column.cat.categories)), missing="")
+    is_numeric = column.dtype.kind in "iufb" and not isinstance(column.dtype, pd.SparseDtype)
+    if is_numeric or holds_arrow_text(column):
         return arrow_text(in_one_array(pa.array(column)))
     return to_arrow(column_text(column))
+
+
+def by_category(column: pd.Series, spellings: list[str], missing: str) -> pa.Array:
+    """The cells of a categorical column, from the spelling of each category."""
+    return to_arrow([missing, *spellings]).take(column.cat.codes.to_numpy(dtype=np.intp) + 1)
+
+
+def holds_arrow_text(column: pd.Series) -> bool:
+    """Whether a column's strings are packed already, as pandas packs them by default."""
+    return isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow"
 
 
 def arrow_text(cells: pa.Array) -> pa.Array:

@@ -18,7 +18,7 @@ from doxa.tables.names import count_words, hint, is_name_of
 from doxa.tables.ratings import parse_ratings
 from doxa.tables.table import Table
 
-SAMPLE_ROWS = 1000
+PROFILE_ROWS = 1000
 _STARS = {half / 2 for half in range(2, 11)}
 # Links, addresses, codes and nested JSON hold letters, but no words.
 _CODE = re.compile(r'(https?://|www\.)\S+|(?=\S*[\d@/_])[!-~]+|\[?\{".*')
@@ -59,8 +59,8 @@ class Profile:
 def profile_columns(table: Table) -> list[Profile]:
     """Sample each column, from sound rows all over the table."""
     rows = np.flatnonzero(~table.damaged | table.damaged.all())
-    if len(rows) > SAMPLE_ROWS:
-        rows = np.sort(np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False))
+    if len(rows) > PROFILE_ROWS:
+        rows = np.sort(np.random.default_rng(0).choice(rows, PROFILE_ROWS, replace=False))
     # A mask on each column, since taking rows by number first copies an Arrow column whole.
     is_sampled = np.isin(np.arange(len(table.frame)), rows)
     return [Profile(name, column[is_sampled]) for name, column in table.frame.items()]

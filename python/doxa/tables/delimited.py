@@ -7,20 +7,23 @@ from collections.abc import Iterator
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import Piece, describe_header, flag_non_data, place_header
+from doxa._base.messages import counted
 from doxa.tables.header import (
     Row,
     count_filled,
     count_known,
+    describe_header,
     find_header,
     is_value,
     names_text,
+    place_header,
 )
 from doxa.tables.lines import Lines
 from doxa.tables.mend import SAMPLE_LINES, RowReader, sample_rows
+from doxa.tables.pieces import Piece, flag_non_data
 from doxa.tables.plain_text import read_plain_text
 from doxa.tables.sound_rows import NO_DELIMITER, Dialect
-from doxa.tables.table import EmptyTableError, counted
+from doxa.tables.table import EmptyTableError
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "pipe"}
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")

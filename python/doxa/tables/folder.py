@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doxa._base.errors import InputError
-from doxa.tables.grid import Piece, pack_rows
+from doxa._base.messages import counted
 from doxa.tables.header import Row
+from doxa.tables.pieces import Piece, pack_rows
 from doxa.tables.source import open_source, suffix_of
-from doxa.tables.table import counted
 
 
 def read_folder(folder: Path, encoding: str | None, notes: list[str]) -> Iterator[Piece]:

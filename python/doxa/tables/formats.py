@@ -18,16 +18,18 @@ from doxa._base.checks import check_integer
 from doxa._base.decoding import NAME_THE_ENCODING, UNREADABLE
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
+from doxa._base.messages import counted
 from doxa.tables.delimited import read_delimited
 from doxa.tables.folder import read_folder
-from doxa.tables.grid import Piece, build_frame, gather
+from doxa.tables.frames import build_frame
 from doxa.tables.json_lines import is_json, read_json_lines
 from doxa.tables.lines import Lines
 from doxa.tables.names import distinct_names
 from doxa.tables.parquet import PARQUET_MAGIC, read_parquet
+from doxa.tables.pieces import Piece, gather
 from doxa.tables.records import read_json
 from doxa.tables.source import Source, open_source
-from doxa.tables.table import Table, counted
+from doxa.tables.table import Table
 from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from statistics import median_high
 from typing import NamedTuple
 
+from doxa._base.errors import InputError
+from doxa._base.messages import counted
 from doxa.tables.names import count_words, hint, is_name_of
 
 Row = list[str]
 
 ROLES = ("text", "title", "rating", "date", "group", "person", "code", "answer")
+#: The first rows of a table, which show its header and what its columns hold.
+SAMPLE_ROWS = 200
 MAX_ROWS_ABOVE = 30
 MAX_NAMES_JUDGED = 300
 _VALUE = re.compile(r"\s*[-+]?\d[\d\s.,:/年月日TZEe+-]*")
@@ -53,6 +57,26 @@ def count_known(row: Row) -> int:
     names = [cell for cell in row[:MAX_NAMES_JUDGED] if 0 < len(cell) < 60]
     known = sum(names_text(name) or any(is_name_of(role, name) for role in ROLES) for name in names)
     return known + any(map(names_text, names))
+
+
+def place_header(sample: Sequence[Row], header: int | None) -> Header:
+    """Take the header from the row that the user named, counting from 1, or else find it."""
+    if header is None:
+        return find_header(sample)
+    if header > len(sample):
+        raise InputError(f"--header must be from 0 to {len(sample)}, got {header}")
+    return Header(max(header - 1, 0), named=header > 0, certain=True)
+
+
+def describe_header(sample: Sequence[Row], header: Header) -> list[str]:
+    """Say where the header was taken from, unless that is plain."""
+    option = "use --header ROW to choose another, or --header 0 for none"
+    if not header.named:
+        return ["Found no header, so every row is data; use --header ROW if there is one."]
+    if above := sum(1 for row in sample[: header.start] if count_filled(row)):
+        skipped = f"skipping {counted(above, 'row')} above it"
+        return [f"Took row {header.start + 1} as the header, {skipped}; {option}."]
+    return [] if header.certain else [f"Took the first row as the header; {option}."]
 
 
 def find_header(rows: Sequence[Row]) -> Header:

@@ -1,6 +1,5 @@
 """JSON Lines. Python's json module reads a few, and pyarrow reads on while the rest are alike."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import filterfalse, islice
@@ -13,8 +12,8 @@ from pyarrow.json import ParseOptions, ReadOptions, read_json
 
 from doxa._base.errors import InputError
 from doxa.tables.cells import arrow_text
-from doxa.tables.grid import Piece
 from doxa.tables.lines import Lines, as_cell, as_file, take_turns
+from doxa.tables.pieces import Piece
 from doxa.tables.records import DECODER, PIECE_ROWS, Broken, RecordPacker
 
 _UNLIKE = (pa.ArrowException, ValueError, TypeError, OverflowError)
@@ -52,7 +51,7 @@ def is_json(line: str) -> bool:
 def _parse_line(line: str) -> Any:
     try:
         return DECODER.decode(line.rstrip().removesuffix(","))
-    except json.JSONDecodeError:
+    except ValueError:
         return Broken(unreadable_line=line.rstrip("\r\n"))
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from doxa._base.decoding import Encoding
 from doxa.tables.cells import TEXT
-from doxa.tables.grid import Piece
+from doxa.tables.pieces import Piece
 
 #: Large enough to hide the cost of a call to pyarrow, and small enough to stay in the cache.
 BLOCK_BYTES = 2**21

@@ -13,10 +13,10 @@ from itertools import islice
 
 from doxa._base import limits
 from doxa._base.errors import InputError
-from doxa.tables.grid import SAMPLE_ROWS, Damaged, Piece, pack, piece_rows
-from doxa.tables.header import Row, is_value
+from doxa.tables.header import SAMPLE_ROWS, Row, is_value
 from doxa.tables.lines import Lines, take_turns
 from doxa.tables.names import hint
+from doxa.tables.pieces import Damaged, Piece, pack, piece_rows
 from doxa.tables.sound_rows import Dialect, parse_sound_rows
 
 # The most lines that one badly quoted review is searched over.

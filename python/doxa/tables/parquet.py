@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from doxa._base import limits
 from doxa.tables.cells import in_one_array
-from doxa.tables.grid import Piece
+from doxa.tables.pieces import Piece
 from doxa.tables.source import Source
 
 PARQUET_MAGIC = b"PAR1"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from doxa.tables.cells import is_blank
-from doxa.tables.grid import Piece, pack
 from doxa.tables.lines import Lines, as_cell
+from doxa.tables.pieces import Piece, pack
 
 _NAMES = ["text"]
 

@@ -14,7 +14,7 @@ from doxa._base.checks import check_integer, check_texts
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike
 from doxa.tables.formats import Options, read_path
-from doxa.tables.grid import from_arrow
+from doxa.tables.frames import from_arrow
 from doxa.tables.table import DAMAGED_COLUMN, Table
 
 # A path, a pandas or polars frame, a Table, or a list or column of texts.

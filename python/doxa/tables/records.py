@@ -11,7 +11,7 @@ import pyarrow as pa
 from doxa._base import limits
 from doxa._base.errors import InputError
 from doxa.tables.cells import TEXT, cell_text, cells_text, to_arrow
-from doxa.tables.grid import Piece
+from doxa.tables.pieces import Piece
 
 PIECE_ROWS = 5000
 # Scrapers leave raw tabs and line breaks inside strings.
@@ -54,6 +54,8 @@ def read_json(text: str, name: str, notes: list[str]) -> Iterator[Piece]:
         raise InputError(
             f"{name} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
         ) from None
+    except ValueError:
+        raise InputError(f"{name} holds a number of thousands of digits") from None
     path, records = max(_find_records(document, ""), key=lambda found: _size(found[1]))
     if path:
         notes.append(f"Read the records under {path!r}.")

@@ -1,7 +1,7 @@
 """Reviews from any source: the table, and the columns that hold each part of a review."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +11,13 @@ from doxa._base import limits
 from doxa._base.arrays import Floats
 from doxa._base.checks import check_choice
 from doxa._base.errors import InputError
+from doxa._base.messages import counted, listing
 from doxa.tables import columns
 from doxa.tables.dates import ORDERS, Days, parse_dates
 from doxa.tables.header import names_text
 from doxa.tables.ratings import Scale, parse_ratings, parse_scale
 from doxa.tables.read import TableLike, as_table
-from doxa.tables.table import Table, counted, listing
+from doxa.tables.table import Table
 
 # A column's name, None to pick one, or False or "none" to go without.
 Wanted = Hashable
@@ -98,16 +99,11 @@ def read_reviews(
             f"no column of {table.name} holds text; name one of "
             f"{listing(table.frame.columns)} with --text"
         )
-    reviews = Reviews(table, table.strings(choices["text"].column), choices)
-    limits.TEXT.check(max(map(len, reviews.texts)), f"a row of {table.name}")
-    if "title" in choices:
-        reviews.titles = table.strings(choices["title"].column)
+    reviews = _read_texts(table, choices)
     if "rating" in choices:
         _add_ratings(reviews, given_scale, named=rating is not None)
     if "date" in choices:
         _add_dates(reviews, date_order)
-    if "group" in choices:
-        reviews.groups = _groups(table, choices["group"].column)
     return reviews
 
 
@@ -115,23 +111,26 @@ def read_alike(
     table: Table, choices: dict[str, Choice], scale: Scale, date_order: str | None
 ) -> Reviews:
     """More rows of a table, by what ``read_reviews`` decided for others. Any part may be empty."""
-    names = {role: choice.column for role, choice in choices.items() if choice.column is not None}
-    reviews = Reviews(table, table.strings(names["text"]), choices, scale=scale)
-    limits.TEXT.check(max(map(len, reviews.texts)), f"a row of {table.name}")
-    if "title" in names:
-        reviews.titles = table.strings(names["title"])
-    if "rating" in names:
-        reviews.ratings = parse_ratings(_sound_cells(table, names["rating"]), scale).values
-    if "date" in names:
-        reviews.dates = parse_dates(_sound_cells(table, names["date"]), date_order).days
-    if "group" in names:
-        reviews.groups = _groups(table, names["group"])
+    taken = {role: choice for role, choice in choices.items() if choice.column is not None}
+    reviews = replace(_read_texts(table, taken), choices=choices, scale=scale)
+    if "rating" in taken:
+        reviews.ratings = parse_ratings(_sound_cells(table, taken["rating"].column), scale).values
+    if "date" in taken:
+        reviews.dates = parse_dates(_sound_cells(table, taken["date"].column), date_order).days
     return reviews
 
 
-def _groups(table: Table, column: Hashable) -> list[str]:
-    shared: dict[str, str] = {}
-    return [shared.setdefault(name, name.strip()) for name in table.strings(column)]
+def _read_texts(table: Table, choices: dict[str, Choice]) -> Reviews:
+    """The parts that need no parsing: texts, titles and groups."""
+    reviews = Reviews(table, table.strings(choices["text"].column), choices)
+    limits.TEXT.check(max(map(len, reviews.texts)), f"a row of {table.name}")
+    if "title" in choices:
+        reviews.titles = table.strings(choices["title"].column)
+    if "group" in choices:
+        names = table.strings(choices["group"].column)
+        stripped = {name: name.strip() for name in set(names)}  # One string for all of a group.
+        reviews.groups = list(map(stripped.__getitem__, names))
+    return reviews
 
 
 def _choose(table: Table, wanted: dict[str, Wanted]) -> dict[str, Choice]:

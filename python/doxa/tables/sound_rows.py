@@ -14,9 +14,9 @@ from pyarrow import csv
 
 from doxa._base.arrays import Bounds
 from doxa.tables.cells import TEXT, in_one_array, is_blank
-from doxa.tables.grid import Piece
 from doxa.tables.header import Row
 from doxa.tables.lines import as_file, line_start
+from doxa.tables.pieces import Piece
 
 # A parser needs a delimiter even for one column. No text holds this one.
 NO_DELIMITER = "\ufdd1"

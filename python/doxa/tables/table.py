@@ -1,6 +1,6 @@
 """A table as it was read."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,11 +10,11 @@ import pandas as pd
 
 from doxa._base.arrays import Mask
 from doxa._base.errors import InputError
+from doxa._base.messages import listing
 from doxa.tables.cells import column_text
 from doxa.tables.names import distinct_names, name_key
 
 DAMAGED_COLUMN = "doxa_damaged"
-MAX_LISTED = 20
 
 
 class EmptyTableError(InputError):
@@ -65,15 +65,3 @@ class Table:
     def strings(self, name: Hashable) -> list[str]:
         """A column's cells as text, in which a missing value is empty."""
         return column_text(self.frame[self.find(name)])
-
-
-def listing(names: Iterable[object]) -> str:
-    """Names for a message: quoted, and cut short where they are long or many."""
-    shown = [repr(str(name)[:60]) for name in names]
-    rest = f" and {len(shown) - MAX_LISTED:,} more" if len(shown) > MAX_LISTED else ""
-    return ", ".join(shown[:MAX_LISTED]) + rest
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: ``1 row``, ``2,000 rows``."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

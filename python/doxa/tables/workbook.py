@@ -14,12 +14,19 @@ from typing import Any
 
 from doxa._base import limits
 from doxa._base.errors import InputError
+from doxa._base.messages import listing
 from doxa.tables.cells import cell_text
-from doxa.tables.grid import SAMPLE_ROWS, Piece, describe_header, pack_rows, place_header
-from doxa.tables.header import Row, count_known, find_header
+from doxa.tables.header import (
+    SAMPLE_ROWS,
+    Row,
+    count_known,
+    describe_header,
+    find_header,
+    place_header,
+)
 from doxa.tables.names import count_words
+from doxa.tables.pieces import Piece, pack_rows
 from doxa.tables.source import Source
-from doxa.tables.table import listing
 
 ZIP_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"

@@ -13,8 +13,8 @@ import pandas as pd
 
 from doxa._base.errors import InputError
 from doxa._base.files import PathLike, staged_file
-from doxa.tables.sheets import check_height, write_sheets
-from doxa.tables.text_formats import csv_bytes, json_bytes
+from doxa.tables.write_sheets import check_height, write_sheets
+from doxa.tables.write_text import csv_bytes, json_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 

@@ -16,13 +16,14 @@ from pyarrow import feather
 from doxa._base.arrays import bounds_of
 from doxa._base.errors import InputError
 from doxa._base.files import staged_file
+from doxa._base.messages import counted, listing
 from doxa.analysis.batches import LEARNED_BYTES, LEARNED_ROWS
 from doxa.distributed.shards import NO_ROWS, Shards, choose_rows
 from doxa.distributed.tasks import Job, finish, finish_each
 from doxa.tables import Table, as_table
 from doxa.tables.cells import column_text, to_arrow
-from doxa.tables.grid import from_arrow
-from doxa.tables.table import DAMAGED_COLUMN, counted, listing
+from doxa.tables.frames import from_arrow
+from doxa.tables.table import DAMAGED_COLUMN
 
 #: A sample of a wide table may be so many times the size of its text.
 _WIDEST = 4

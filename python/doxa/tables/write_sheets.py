@@ -9,7 +9,7 @@ import pandas as pd
 
 from doxa._base.errors import InputError
 from doxa.tables.cells import cell_text, without_surrogates
-from doxa.tables.text_formats import column_batches, plain_value
+from doxa.tables.write_text import column_batches, plain_value
 
 SHEET_ROWS = 1_048_575
 CELL_CHARACTERS = 32_767

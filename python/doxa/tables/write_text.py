@@ -11,7 +11,15 @@ import pyarrow.compute as pc
 
 from doxa._base.errors import InputError
 from doxa._base.formulas import defuse
-from doxa.tables.cells import TEXT, cell_text, column_to_arrow, respell, to_arrow
+from doxa.tables.cells import (
+    TEXT,
+    by_category,
+    cell_text,
+    column_to_arrow,
+    holds_arrow_text,
+    respell,
+    to_arrow,
+)
 
 BATCH_ROWS = 10_000
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -82,7 +90,8 @@ def json_bytes(frames: Iterable[pd.DataFrame], *, as_lines: bool) -> Iterator[pa
     skipped = 0 if as_lines else 1  # The comma before the first record.
     yield b"" if as_lines else b"["
     for frame in frames:
-        keys = [f"{', ' * (at > 0)}{_json_text(str(name))}: " for at, name in enumerate(frame)]
+        names = _json_texts(map(str, frame.columns))
+        keys = [f"{', ' * (at > 0)}{name}: " for at, name in enumerate(names)]
         for columns in column_batches(frame):
             pairs = ([key, *_json_parts(cells)] for key, cells in zip(keys, columns, strict=True))
             yield _joined([before, *(part for pair in pairs for part in pair), after])[skipped:]
@@ -91,26 +100,28 @@ def json_bytes(frames: Iterable[pd.DataFrame], *, as_lines: bool) -> Iterator[pa
 
 
 def _json_parts(column: pd.Series) -> list[pa.Array]:
-    is_text = isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow"
-    if not is_text and column.dtype.kind not in "iuf":
-        return [to_arrow([_json_text(plain_value(cell)) for cell in column.tolist()])]
-    cells, missing = column_to_arrow(column), pa.array(column.isna().to_numpy())
-    if not is_text:
-        is_unlike = missing if column.dtype.kind != "f" else pc.invert(_holds(cells, "."))
-        return [respell(cells, is_unlike, _json_number)]
-    escaped = respell(cells, _holds(cells, r'\x00-\x1f"\\'), lambda cell: _json_text(cell)[1:-1])
-    quote = pc.if_else(missing, _text(""), _text('"'))
-    return [pc.if_else(missing, _text("null"), quote), escaped, quote]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return [by_category(column, _json_texts(column.cat.categories.tolist()), missing="null")]
+    missing = pa.array(column.isna().to_numpy(dtype=bool))
+    if holds_arrow_text(column):
+        cells = column_to_arrow(column)
+        cells = respell(
+            cells, _holds(cells, r'\x00-\x1f"\\'), lambda cell: _encode_json(cell)[1:-1]
+        )
+        quote = pc.if_else(missing, _text(""), _text('"'))
+        return [pc.if_else(missing, _text("null"), quote), cells, quote]
+    if column.dtype.kind in "iuf":
+        cells = column_to_arrow(column)
+        # JSON has no infinity, and a whole float keeps its point.
+        unlike = pc.invert(_holds(cells, ".")) if column.dtype.kind == "f" else missing
+        return [respell(cells, unlike, lambda cell: _json_texts([float(cell or "nan")])[0])]
+    return [to_arrow(_json_texts(column.tolist()))]
 
 
-def _json_number(digits: str) -> str:
-    return _json_text(plain_value(float(digits or "nan")))
-
-
-def _json_text(value: object) -> str:
-    """Half an emoji stays as its escape."""
-    text = _encode_json(value)
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+def _json_texts(cells: Iterable[object]) -> list[str]:
+    """Values in JSON. Half an emoji stays as its escape."""
+    texts = (_encode_json(plain_value(cell)) for cell in cells)
+    return [t if t.isascii() else t.encode(errors="backslashreplace").decode() for t in texts]
 
 
 def plain_value(cell: object) -> object:
