@@ -68,5 +68,8 @@ def test_other_files_and_unparsed_documents_are_refused(english, tmp_path):
     (tmp_path / "notes.conllu").write_text("Good morning.\n")
     with pytest.raises(InputError, match=r"notes\.conllu"):
         read_parses(tmp_path / "notes.conllu")
+    (tmp_path / "empty.conllu").write_text("# A failed export\n")
+    with pytest.raises(InputError, match="holds no sentences"):
+        read_parses(tmp_path / "empty.conllu")
     with pytest.raises(InputError, match="no dependency trees"):
         SCORER.predict([english.make_doc("Good morning")])

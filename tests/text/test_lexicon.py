@@ -53,11 +53,19 @@ def test_a_saved_lexicon_loads_with_its_reasons(tmp_path, name):
         "# mine\n\nWord,Score,Note\n降噪豆,+2,new\n,,\n Runs  Hot ,−2.5\n좋다,1\n좋다,3\n",
         "sep=;\nscore;term\n2;降噪豆\n-2,5;runs hot\n3;좋다\n",
         "降噪豆\t２\nruns hot\t－２．５\n좋다\t3\n",
+        "My words, May 2024,,\nnote,score,term\n,2,降噪豆\na\tb,-2.5,runs hot\n,3,좋다\n",
+        "降噪豆\u30002\nruns hot -2.5\n좋다 3\n",
         "降噪豆 2\nruns hot -2.5\n좋다 3\n",
     ],
 )
 def test_a_table_is_read_however_it_was_saved(tmp_path, content):
     assert load(tmp_path, content) == ENTRIES
+
+
+def test_the_word_score_is_no_header_and_no_is_no_seed(tmp_path):
+    assert load(tmp_path, "good,3\nscore,1\n") == {"good": 3, "score": 1}
+    load(tmp_path, "term,score,seed\na,3,yes\nb,3,No\nc,3,FALSE\nd,3,TRUE\n")
+    assert Lexicon.load(tmp_path / "words.txt").seeds == ["a", "d"]
 
 
 def test_a_list_of_negators_may_have_a_bom_and_crlf(tmp_path):
@@ -70,6 +78,9 @@ def test_a_list_of_negators_may_have_a_bom_and_crlf(tmp_path):
     [
         ("", "holds no entries"),
         ("good\t3\nbad\tvery", "line 2: expected a term and a score"),
+        ("term,score\n", "holds no entries"),
+        ("good,3\nterm,score\nbad,-3", "line 2: expected a term and a score"),
+        ("term,score,neighbours\ngood,3,nice", "line 2: expected .* neighbours like"),
         ("good\t30", "from -5 to 5"),
         ("good\tnan", "from -5 to 5"),
         ("palabra\tvalor\ngood\t3", "a header must name the columns"),

@@ -1,7 +1,11 @@
 """``doxa predict``."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from doxa._base.checks import check_number
+from doxa._base.errors import InputError
 from doxa.cli._options import AUTOMATIC, File, Jobs, Out, Reading
 from doxa.cli._output import check_out, write_result
 
@@ -9,6 +13,7 @@ from doxa.cli._output import check_out, write_result
 def predict(
     model: Path,
     file: File,
+    /,
     *,
     out: Out = None,
     review: float | None = None,
@@ -31,17 +36,45 @@ def predict(
     explain
         Add a column of the words that did most for each label.
     """
-    from doxa._base.checks import check_number
-    from doxa.cli._predictions import label, load_model, with_review_queue
-    from doxa.tables.write import Frames
+    from doxa.cli._predictions import judge_by_lexicon, label, sentiments
 
     check_out(out, file, model)
     if review is not None:
         check_number("--review", review, above=0, at_most=1)
-    labeller, batches = load_model(model, jobs), reading.batches(file)
-    frames: Frames
-    if review is None:
-        frames = (label(labeller, reviews, explain) for reviews in batches)
+    is_builtin = str(model) == "sentiment" and not model.is_file()
+    saved: Any = None if is_builtin else _load(model, jobs)
+    batches = reading.batches(file)
+    if is_builtin or hasattr(saved, "judge"):
+        if review is not None:
+            raise InputError(
+                "--review needs a classifier that doxa train made, not a sentiment model"
+            )
+        judge = partial(judge_by_lexicon, jobs=jobs) if is_builtin else saved.judge
+        columns = partial(sentiments, judge, explain)
     else:
-        frames = with_review_queue(labeller, batches, explain, review)
-    write_result(frames, out, file, model)
+        from doxa.cli._classes import classes, with_review_queue
+
+        if review is not None:
+            return write_result(
+                with_review_queue(saved, batches, explain, review), out, file, model
+            )
+        columns = partial(classes, saved, explain)
+    return write_result((label(reviews, columns) for reviews in batches), out, file, model)
+
+
+def _load(path: Path, jobs: int) -> Any:
+    """A saved model that labels texts."""
+    from doxa.classify import RuleClassifier, TextClassifier
+    from doxa.sentiment.scorer import SentimentModel
+    from doxa.store import load
+
+    model, kinds = load(path), (TextClassifier, RuleClassifier, SentimentModel)
+    if not isinstance(model, kinds) or not hasattr(model, "classes_"):
+        raise InputError(
+            f"{path} holds a {type(model).__name__}, not a trained TextClassifier or "
+            "RuleClassifier, or a sentiment model"
+        )
+    for part in (model, getattr(model, "fallback_", None)):
+        if isinstance(part, kinds):
+            part.n_jobs = jobs
+    return model

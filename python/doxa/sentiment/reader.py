@@ -51,9 +51,9 @@ class Reader:
 
     @staticmethod
     def of(
-        lexicon: Mapping[str, float] | None,
-        words: Mapping[str, float] | None,
-        negators: list[str],
+        lexicon: Mapping[str, float] | None = None,
+        words: Mapping[str, float] | None = None,
+        negators: Iterable[str] = (),
         settings: Settings = _DEFAULTS,
     ) -> Reader:
         """The reader for an estimator's parameters. Recent ones are kept, for quick calls."""

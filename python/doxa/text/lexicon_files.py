@@ -1,10 +1,12 @@
 """Lexicon files: doxa's own table, and the published formats of other lexicons."""
 
 import csv
+import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +18,10 @@ MAX_SCORE = 5
 COLUMNS = ("term", "score", "salience", "seed", "neighbours")
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_ENTRY = re.compile(rf"(?P<gap>\t|;|,|\s)\s*\"?[−]?{_NUMBER.pattern}\"?\s*(?:(?P=gap)|$)")
-_LEADING_SCORE = re.compile(r'"?score"?(?P<gap>[\t;,])', re.IGNORECASE)
+_ENTRY = re.compile(rf"(?P<gap>[\t;,]|\s)\s*\"?[−]?{_NUMBER.pattern}\"?\s*(?:(?P=gap)|$)")
+_COMMENT = re.compile(r'"?(#(\s|$)|sep=)')
+_GAPS = "\t;, "
+_NOT_SEED = ("", "no", "false", "0")
 _UNGRADED = 3
 _MPQA_STRENGTHS = {"weaksubj": 2, "strongsubj": 4}
 _MPQA_SIGNS = {"positive": 1, "negative": -1, "weakneg": -1, "strongneg": -1}
@@ -47,44 +51,54 @@ def write_entries(entries: list[Entry], path: Path) -> None:
 
 def read_entries(path: Path) -> Iterator[Entry]:
     """The lines of a table of terms and scores. A header and ``#`` comments are optional."""
-    lines = [(at, line) for at, line in _lines(path) if not re.match(r'"?(#(\s|$)|sep=)', line)]
-    # The delimiter is whatever stands before the first score, or after a header that leads with it.
-    matches = (_LEADING_SCORE.match(line) or _ENTRY.search(line) for _, line in lines)
-    first = next(filter(None, matches), None)
-    gap = "\t" if first is None or "\t" in first.string else first["gap"]
-    names: list[str] = []
-    for number, (at, line) in enumerate(lines):
-        cells = line.rsplit(None, 1) if gap == " " else next(csv.reader([line], delimiter=gap))
-        cells = [cell.strip() for cell in cells]
-        if not any(cells):
-            continue
-        if not names and "score" in map(str.lower, cells):
-            names = [cell.lower().replace("word", "term") for cell in cells]
-            continue
-        try:
-            yield _entry(dict(zip(names or COLUMNS[:2], cells, strict=False)))
-        except (KeyError, ValueError):
-            hint = "; a header must name the columns term and score" if number == 0 else ""
-            raise InputError(
-                f"{path.name}, line {at}: expected a term and a score from "
-                f"-{MAX_SCORE} to {MAX_SCORE}, got {line[:60]!r}{hint}"
-            ) from None
+    lines = [(at, line) for at, line in _lines(path) if not _COMMENT.match(line)]
+    gap, names, first = _layout([line for _, line in lines])
+    for at, line in lines[first:]:
+        if any(cells := _cells(line, gap)):
+            try:
+                yield _entry(dict(zip(names, cells, strict=False)))
+            except ValueError as expected:
+                hint = "; a header must name the columns term and score" * (at == lines[0][0])
+                problem = f"{path.name}, line {at}: expected {expected}, got {line[:60]!r}{hint}"
+                raise InputError(problem) from None
+
+
+def _layout(lines: list[str]) -> tuple[str, Sequence[str], int]:
+    """The delimiter, the columns, and the line after the header, if there is one."""
+    for number, line in enumerate(map(str.lower, lines)):
+        for gap in _GAPS if "score" in line else ():
+            names = ["term" if cell == "word" else cell for cell in _cells(line, gap)]
+            # A title may stand above a header, but entries there must not be lost.
+            seconds = (cell for above in lines[:number] for cell in _cells(above, gap)[1:2])
+            if {"term", "score"} <= {*names} and not any(map(_NUMBER.fullmatch, seconds)):
+                return gap, names, number + 1
+    # Without a header, the delimiter is whatever stands before the first score.
+    first = next(filter(None, map(_ENTRY.search, lines)), None)
+    gap = "\t" if first is None or "\t" in first.string else first["gap"].strip() or " "
+    return gap, COLUMNS[:2], 0
+
+
+def _cells(line: str, gap: str) -> list[str]:
+    cells = line.rsplit(None, 1) if gap == " " else next(csv.reader([line], delimiter=gap))
+    return [cell.strip() for cell in cells]
 
 
 def _entry(cells: dict[str, str]) -> Entry:
-    term, score = _restore(cells["term"]), _number(cells["score"])
+    """A ``ValueError`` says what was expected."""
+    term, score = _restore(cells.get("term", "")), math.inf
+    with suppress(ValueError):
+        score = _number(cells.get("score", ""))
     if not term or abs(score) > MAX_SCORE:
-        raise ValueError(term)
-    links = (
-        link.rsplit(" ", 1) for link in _restore(cells.get("neighbours", "")).split(" | ") if link
-    )
-    return Entry(
-        term,
-        score,
-        _number(cells["salience"]) if cells.get("salience") else None,
-        bool(cells.get("seed")),
-        {word: _number(share) for word, share in links},
-    )
+        raise ValueError(f"a term and a score from -{MAX_SCORE} to {MAX_SCORE}")
+    links = filter(None, " ".join(_restore(cells.get("neighbours", "")).split()).split(" | "))
+    try:
+        salience = _number(cells["salience"]) if cells.get("salience") else None
+        shares = {word: _number(share) for word, share in (link.rsplit(" ", 1) for link in links)}
+    except ValueError:
+        raise ValueError(
+            "a number for salience, and neighbours like 'good 0.5 | nice 0.2'"
+        ) from None
+    return Entry(term, score, salience, cells.get("seed", "").lower() not in _NOT_SEED, shares)
 
 
 def _number(cell: str) -> float:

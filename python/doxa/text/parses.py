@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -96,14 +97,12 @@ def _read_conllu(path: Path) -> list[Parse]:
 
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        sentences = conllu.parse("\n".join(_lines(decode(data, path.name))))
+        sentences = conllu.parse(re.sub(r"\r\n?", "\n", decode(data, path.name)))
     except (ParseException, gzip.BadGzipFile, EOFError) as error:
         raise InputError(f"{path.name} is not a CoNLL-U file: {error}") from error
+    if not any(sentences):
+        raise InputError(f"{path.name} holds no sentences")
     return [_of_sentence(sentence, path.name) for sentence in sentences if sentence]
-
-
-def _lines(text: str) -> list[str]:
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def _of_sentence(sentence: Any, file: str) -> Parse:

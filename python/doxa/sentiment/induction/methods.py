@@ -90,7 +90,7 @@ def induce_lexicon(
             if method == "pmi":
                 lexicons.append(pmi_lexicon(words, own, seeds))
             else:
-                uses = Occurrences(words, Reader.of(seeds, None, []).read(own))
+                uses = Occurrences(words, Reader.of(seeds).read(own))
                 lexicons.append(cluster_adjectives(uses, seeds, seed))
         return join(lexicons)
 

@@ -63,7 +63,7 @@ class Plan:
         return cls(seeded_words(counts, given or builtin_scores(), bool(given)), given)
 
     def count_links(self, tokens: Tokens, run: Run) -> dict[str, Links]:
-        reading = Reader.of(self.given or None, None, []).read(tokens)
+        reading = Reader.of(self.given or None).read(tokens)
         return {
             language: Occurrences(self.words[language], reading.take(rows)).count_links(run)
             for language, rows in by_language(tokens)
