@@ -143,7 +143,9 @@ def commands() -> Iterator[Row]:
 def _command(words: list[str], sample: Sample, scripts: Mapping[str, str], imports: str) -> Row:
     with TemporaryDirectory() as folder:
         path = sample.first().write_csv(Path(folder, "texts.csv"))
-        floor = partial(run_script, f"import {imports}{_LOAD_SPLITTER[sample.language]}")
+        floor = partial(
+            run_script, f"import os, {imports}{_LOAD_SPLITTER[sample.language]}; os._exit(0)"
+        )
         return {"Command": f"`doxa {' '.join(words)}`"} | versus(
             str(sample),
             partial(run_doxa, *words, path, "--jobs", 1),

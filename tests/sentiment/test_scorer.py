@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from doxa import InputError, Lexicon, LexiconScorer, Tokenizer
-from doxa.sentiment.evidence import Rule
+from doxa import InputError, Lexicon, LexiconScorer
 
 SCORER = LexiconScorer()
 EXAMPLE = {"clean": 2, "friendly": 3, "weak": -2, "superb": 5, "perfect": 4, "disaster": -4}
@@ -162,20 +161,6 @@ def test_real_texts_score_the_same_alone_and_in_a_batch(column):
     texts = column("en-tweets", sample=2000)
     alone = [SCORER.decision_function([text])[0] for text in texts]
     assert SCORER.decision_function(texts) == pytest.approx(alone)
-
-
-def test_the_kernel_ends_clauses_where_the_tokenizer_does(column):
-    tokens = Tokenizer().tokenize(column("en-tweets", sample=1000))
-    # Every word is an opinion, so a hypothetical marks exactly the rest of its clause.
-    words = {term: 1 for term in tokens.terms if term.isascii() and term.isalpha()}
-    evidence = LexiconScorer(words).evidence(tokens)
-    evidence_clauses = tokens.clauses.row_numbers()[evidence.firsts]
-    is_cue = tokens.among(["if"])[tokens.ids[evidence.firsts]]
-    is_marked = evidence.rules & (Rule.HYPOTHETICAL | Rule.WISH) > 0
-    follows = np.flatnonzero((is_cue | (evidence.rules & Rule.HYPOTHETICAL > 0))[:-1]) + 1
-    goes_on = evidence_clauses[follows] == evidence_clauses[follows - 1]
-    assert (~goes_on).sum() > 20
-    assert is_marked[follows].tolist() == goes_on.tolist()
 
 
 def test_users_add_override_and_silence_entries():

@@ -18,7 +18,7 @@ class Rulebook:
     def __new__(
         cls,
         entries: Sequence[tuple[str, _Entry]],
-        grammar: tuple[list[str], ...],
+        grammar: tuple[list[str], list[str], list[str], list[str], list[tuple[str, int]]],
         settings: tuple[float, ...],
     ) -> Self: ...
     def read(

@@ -2,16 +2,14 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated, Literal
-
-from cyclopts import Parameter
+from typing import Literal
 
 from doxa._base.checks import check_integer
 from doxa._base.errors import InputError
-from doxa.cli._options import AUTOMATIC, File, Jobs, Reading, Seed
+from doxa.cli._options import AUTOMATIC, File, Jobs, Language, Reading, Seed
 from doxa.cli._output import print_note, print_table
 
-Words = Annotated[list[str] | None, Parameter(negative=())]
+Words = list[str] | None
 
 
 def lexicon(
@@ -26,7 +24,7 @@ def lexicon(
     method: Literal["polarityrank", "pmi", "conjunctions"] = "polarityrank",
     graph: Words = None,
     parses: Path | None = None,
-    language: Literal["auto", "en", "zh", "ko"] = "auto",
+    language: Language = "auto",
     reading: Reading = AUTOMATIC,
     jobs: Jobs = -1,
     seed: Seed = 0,
@@ -51,8 +49,6 @@ def lexicon(
         PolarityRank's graphs: cooccurrence, conjunction, neighbours, spelling, dependency.
     parses
         A CoNLL-U file, for the dependency graph.
-    language
-        The language of the texts.
     """
     import pandas as pd
 

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from doxa.text.clauses import CLAUSE_ENDS, SENTENCE_ENDS
+from doxa.text.clauses import boundary_marks
 from doxa.text.grammar import LANGUAGES, function_words
 
 _TRAILING_REACH = 2
@@ -40,13 +40,10 @@ class Grammar(NamedTuple):
     """The function words that bound the scopes of cues."""
 
     stop_words: list[str]
-    sentence_ends: list[str]
-    clause_ends: list[str]
-    clause_openers: list[str]
-    abbreviations: list[str]
     barriers: list[str]
     conjunctions: list[str]
     impossible: list[str]
+    boundaries: list[tuple[str, int]]
 
 
 @cache
@@ -71,13 +68,10 @@ def negator(language: str) -> Cue:
 def builtin_grammar() -> Grammar:
     return Grammar(
         [*function_words("stop_words")],
-        [*SENTENCE_ENDS],
-        [*CLAUSE_ENDS, *function_words("clause_closers")],
-        [*function_words("clause_openers")],
-        [*function_words("abbreviations")],
         listed("barriers"),
         listed("conjunctions"),
         listed("impossible"),
+        [*boundary_marks().items()],
     )
 
 

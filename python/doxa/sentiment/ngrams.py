@@ -44,7 +44,7 @@ class NgramLearner:
 
     def __init__(self, reading: Reading, fixed: Collection[str], run: Run) -> None:
         documents, terms = _units(reading)
-        found, _, _ = Vocabulary.discover(
+        found, _, positions = Vocabulary.discover(
             documents, terms, run, ngram_range=(1, 2), df_range=(_FEWEST_TEXTS, ANY_NUMBER)
         )
         self._words = [term.removeprefix(NEGATED) for term in found.terms]
@@ -52,7 +52,7 @@ class NgramLearner:
         self._vocabulary = Vocabulary(
             found.terms, found.ngrams[~is_fixed[found.ngrams].any(axis=1)]
         )
-        counts = self._vocabulary.count(documents, terms, run)
+        counts = self._vocabulary.count_encoded(documents, positions, run)
         self.presence: Matrix = csr_array(
             (np.ones(counts.nnz), counts.indices, counts.indptr), shape=counts.shape
         )

@@ -44,24 +44,24 @@ pub mod sentiment {
 
     /// Declares a tuple with named fields, as Python passes it, and its copy for the kernel.
     macro_rules! named_tuple {
-        ($name:ident<$kind:ty> { $($field:ident),* }) => {
+        ($name:ident { $($($field:ident),*: $kind:ty;)* }) => {
             #[derive(FromPyObject)]
-            struct $name { $($field: $kind),* }
+            struct $name { $($($field: $kind,)*)* }
 
             impl From<$name> for valence::$name {
                 fn from(given: $name) -> Self {
-                    Self { $($field: given.$field),* }
+                    Self { $($($field: given.$field,)*)* }
                 }
             }
         };
     }
-    named_tuple!(Grammar<Vec<String>> {
-        stop_words, sentence_ends, clause_ends, clause_openers, abbreviations, barriers,
-        conjunctions, impossible
+    named_tuple!(Grammar {
+        stop_words, barriers, conjunctions, impossible: Vec<String>;
+        boundaries: Vec<(String, u8)>;
     });
-    named_tuple!(Settings<f64> {
+    named_tuple!(Settings {
         shift, contrast, negative_weight, negated_praise, negated_blame, concession, wish, excess,
-        faint, most_intensity
+        faint, most_intensity: f64;
     });
 
     /// The fields of `doxa.sentiment.rules.Hits`.

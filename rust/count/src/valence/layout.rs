@@ -2,24 +2,21 @@
 
 use std::ops::Range;
 
+use doxa_base::Error;
 use hashbrown::HashMap;
 
 use super::{Hit, Role, Texts};
+use crate::clauses;
 
+pub use clauses::{STARTS_CLAUSE, STARTS_SENTENCE};
 /// Counts towards the reach of a negator.
-pub const CONTENT: u16 = 1;
+pub const CONTENT: u8 = 1 << 2;
 /// Stands outside the grammar of its sentence.
-pub const EMOJI: u16 = 1 << 1;
-pub const STARTS_CLAUSE: u16 = 1 << 2;
-pub const STARTS_SENTENCE: u16 = 1 << 3;
-pub const BARRIER: u16 = 1 << 4;
-pub const CONJUNCTION: u16 = 1 << 5;
-pub const IMPOSSIBLE: u16 = 1 << 6;
-const STOP_WORD: u16 = 1 << 7;
-const ENDS_CLAUSE: u16 = 1 << 8;
-const ENDS_SENTENCE: u16 = 1 << 9;
-const ABBREVIATION: u16 = 1 << 10;
-const FULL_STOP: u16 = 1 << 11;
+pub const EMOJI: u8 = 1 << 3;
+pub const BARRIER: u8 = 1 << 4;
+pub const CONJUNCTION: u8 = 1 << 5;
+pub const IMPOSSIBLE: u8 = 1 << 6;
+const STOP_WORD: u8 = 1 << 7;
 
 /// What a term is, as far as the rules care.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,86 +32,78 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Grammar {
     pub stop_words: Vec<String>,
-    pub sentence_ends: Vec<String>,
-    pub clause_ends: Vec<String>,
-    pub clause_openers: Vec<String>,
-    /// A full stop after one of these ends nothing.
-    pub abbreviations: Vec<String>,
     /// A negation stops at these.
     pub barriers: Vec<String>,
     pub conjunctions: Vec<String>,
     /// The first words of the negators that say "cannot".
     pub impossible: Vec<String>,
+    /// The terms that bound clauses, with their marks.
+    pub boundaries: Vec<(String, u8)>,
+}
+
+/// What is listed about a function word.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    bits: u8,
+    marks: u8,
 }
 
 impl Grammar {
-    pub(super) fn traits(&self) -> HashMap<String, u16> {
-        let mut traits = HashMap::from([(".".to_owned(), FULL_STOP)]);
+    pub(super) fn traits(&self) -> HashMap<String, Traits> {
+        let mut traits = HashMap::<String, Traits>::new();
         for (words, bits) in [
             (&self.stop_words, STOP_WORD),
-            (&self.sentence_ends, ENDS_SENTENCE),
-            (&self.clause_ends, ENDS_CLAUSE),
-            (&self.clause_openers, STARTS_CLAUSE),
-            (&self.abbreviations, ABBREVIATION),
             (&self.barriers, BARRIER),
             (&self.conjunctions, CONJUNCTION),
             (&self.impossible, IMPOSSIBLE),
         ] {
             for word in words {
-                *traits.entry_ref(word).or_default() |= bits;
+                traits.entry_ref(word).or_default().bits |= bits;
             }
+        }
+        for (word, marks) in &self.boundaries {
+            traits.entry_ref(word).or_default().marks = *marks;
         }
         traits
     }
 }
 
 /// The bits of each token, and of a sentence start that follows the last one.
-pub struct Layout(Vec<u16>);
+pub struct Layout(Vec<u8>);
 
 impl Layout {
-    pub fn new(texts: Texts<'_>, traits: &HashMap<String, u16>) -> Self {
-        let of_terms: Vec<u16> = (texts.terms.iter())
+    pub fn new(texts: Texts<'_>, traits: &HashMap<String, Traits>) -> Result<Self, Error> {
+        let (of_terms, marks): (Vec<u8>, Vec<u8>) = (texts.terms.iter())
             .map(|term| {
-                let bits = traits.get(term.text).copied().unwrap_or(0);
+                let Traits { bits, marks } = traits.get(term.text).copied().unwrap_or_default();
                 match term.kind {
-                    Kind::Word if bits & STOP_WORD == 0 => bits | CONTENT,
-                    Kind::Emoji => bits | EMOJI,
-                    _ => bits,
+                    Kind::Word if bits & STOP_WORD == 0 => (bits | CONTENT, marks),
+                    Kind::Emoji => (bits | EMOJI, marks),
+                    _ => (bits, marks),
                 }
             })
-            .collect();
-        let mut marks = Vec::with_capacity(texts.rows.values().len() + 1);
-        let (mut previous, mut ended) = (0, 0);
-        marks.extend(texts.rows.values().iter().map(|&term| {
-            let bits = of_terms[term as usize];
-            // A run such as "?!" ends a sentence once.
-            let opens = ended & !bits;
-            let is_abbreviated = previous & ABBREVIATION != 0 && bits & FULL_STOP != 0;
-            (previous, ended) = (bits, bits * u16::from(!is_abbreviated));
-            bits | (u16::from(opens & ENDS_CLAUSE != 0) * STARTS_CLAUSE)
-                | (u16::from(opens & ENDS_SENTENCE != 0) * (STARTS_CLAUSE | STARTS_SENTENCE))
-        }));
-        marks.push(0);
-        for &position in texts.rows.bounds() {
-            marks[position] |= STARTS_CLAUSE | STARTS_SENTENCE;
+            .unzip();
+        let mut of_tokens = clauses::starts(texts.rows, &marks)?;
+        for (bits, &term) in of_tokens.iter_mut().zip(texts.rows.values()) {
+            *bits |= of_terms[term as usize];
         }
         for &position in texts.breaks {
-            if let Some(bits) = marks.get_mut(position) {
+            if let Some(bits) = of_tokens.get_mut(position) {
                 *bits |= STARTS_CLAUSE;
             }
         }
-        Self(marks)
+        Ok(Self(of_tokens))
     }
 
     /// An opinion is content even if it is a stop word, and a cue is not.
     pub fn mark_content(&mut self, hits: &[Hit]) {
         for Hit { first, entry, .. } in hits {
             let is_content = entry.score != 0.0 && entry.role != Role::Intensifier;
-            self.0[*first] = self.0[*first] & !CONTENT | (u16::from(is_content) * CONTENT);
+            self.0[*first] = self.0[*first] & !CONTENT | (u8::from(is_content) * CONTENT);
         }
     }
 
-    pub fn has(&self, position: usize, bits: u16) -> bool {
+    pub fn has(&self, position: usize, bits: u8) -> bool {
         self.0[position] & bits != 0
     }
 
@@ -123,7 +112,7 @@ impl Layout {
     }
 
     /// The tokens from `position` up to the next with one of the bits, or to the next sentence.
-    pub fn until(&self, position: usize, bits: u16) -> impl Iterator<Item = usize> {
+    pub fn until(&self, position: usize, bits: u8) -> impl Iterator<Item = usize> {
         (position..).take_while(move |&next| !self.has(next, bits | STARTS_SENTENCE))
     }
 

@@ -10,7 +10,7 @@ mod scopes;
 mod shifts;
 pub mod weighing;
 
-use doxa_base::{Error, Ragged, check_indices, check_length};
+use doxa_base::{Error, Ragged, check_length};
 use hashbrown::HashMap;
 
 pub use layout::{Grammar, Kind};
@@ -18,7 +18,7 @@ pub use scopes::Trees;
 pub use shifts::Settings;
 
 use crate::phrases::Trie;
-use layout::Layout;
+use layout::{Layout, Traits};
 
 /// What a cue does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -107,7 +107,7 @@ pub struct Texts<'a> {
 pub struct Rulebook {
     trie: Trie,
     entries: Vec<Entry>,
-    traits: HashMap<String, u16>,
+    traits: HashMap<String, Traits>,
 }
 
 impl Rulebook {
@@ -127,12 +127,11 @@ impl Rulebook {
 
     pub fn read(&self, texts: Texts<'_>, settings: &Settings) -> Result<Reading, Error> {
         let n_tokens = texts.rows.values().len();
-        check_indices("term", texts.rows.values(), texts.terms.len())?;
         if let Some(trees) = texts.trees {
             check_length("the array of scopes", trees.covers.len(), n_tokens)?;
             check_length("the array of nouns", trees.nouns.len(), n_tokens)?;
         }
-        let mut layout = Layout::new(texts, &self.traits);
+        let mut layout = Layout::new(texts, &self.traits)?;
         let mut hits = self.find(texts, &layout)?;
         layout.mark_content(&hits);
         let covers = scopes::cover(&hits, &layout, texts);
@@ -184,7 +183,7 @@ mod tests {
             entry("but", 0.0, Role::Contrast, 0.0),
         ];
         let grammar = Grammar {
-            clause_ends: vec![",".into()],
+            boundaries: vec![(",".into(), 1)],
             ..Grammar::default()
         };
         let (mut terms, mut bounds) = (Vec::new(), vec![0]);

@@ -74,7 +74,7 @@ pub fn cover(hits: &[Hit], layout: &Layout, texts: Texts<'_>) -> Vec<u16> {
 
 /// The few content words after a cue, or before a trailing one, within its clause.
 pub fn reach(cue: &Hit, layout: &Layout) -> Range<usize> {
-    const EDGE: u16 = BARRIER | STARTS_CLAUSE;
+    const EDGE: u8 = BARRIER | STARTS_CLAUSE;
     let mut left = cue.entry.amount as usize;
     let is_within = |&position: &usize| {
         let goes_on = left > 0;
