@@ -4,6 +4,7 @@ Each library is imported where it is used, so that a script pays only for those 
 """
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -15,13 +16,14 @@ import pandas as pd
 
 from benches.corpora import data_folder
 
-SWEEPS = 200
+_SWEEPS = 200
 #: A word, its offsets, and whether it is a noun.
 Word = tuple[str, int, int, bool]
 #: A row, the offsets of a term in it, and "pos", "neg" or "neu".
 Mention = tuple[int, int, int, str]
 
 _ENGLISH_WORD = re.compile(r"\w+(?:['-]\w+)*|\S")
+_CONTENT = ("NN", "VV", "VA", "XR", "MA")
 _LEXICONS = {"zh": "zh-ntusd", "ko": "ko-knu"}
 
 
@@ -45,6 +47,9 @@ def analyze(source: Path, language: str, n_groups: int, threads: int) -> Outcome
     else:
         documents = list(words_of(texts, language, threads))
         frame["sentiment"] = [_vote(document, language) for document in documents]
+    if language == "zh":
+        # In place of a stop list.
+        documents = [[word for word in document if len(word) > 1] for document in documents]
     documents = [document or ["none"] for document in documents]
     least = 1 if len(texts) < 200 else 2 if len(texts) < 5000 else 5
     vectorizer = TfidfVectorizer(analyzer=list, min_df=least, sublinear_tf=True)
@@ -53,7 +58,9 @@ def analyze(source: Path, language: str, n_groups: int, threads: int) -> Outcome
     model = tomotopy.LDAModel(k=n_groups, min_df=least, seed=0)
     for document in documents:
         model.add_doc(document)
-    model.train(SWEEPS, workers=threads)
+    # It warns that its threads make the result vary.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        model.train(_SWEEPS, workers=threads)
     frame["topic"] = [document.get_topic_dist().argmax() for document in model.docs]
     frame.to_csv(source.with_name("peers.csv"), index=False)
     words = [[word for word, _ in model.get_topic_words(k, 30)] for k in range(n_groups)]
@@ -67,7 +74,7 @@ def words_of(texts: list[str], language: str, threads: int = 1) -> Iterator[list
 
         return ([word for word in rjieba.cut(text) if word.isalpha()] for text in texts)
     analyses = _kiwi(threads).tokenize(texts)
-    return ([token.lemma for token in tokens if token.tag[0] in "NVMX"] for tokens in analyses)
+    return ([token.lemma for token in tokens if token.tag[:2] in _CONTENT] for tokens in analyses)
 
 
 def noun_runs(texts: list[str], language: str) -> list[Mention]:
