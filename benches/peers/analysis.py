@@ -88,11 +88,15 @@ def commands() -> Iterator[Row]:
             source = batch.write_csv(Path(scratch) / "reviews.csv")
             options = source, language, usual_count(len(batch.texts)), _THREADS
             floor, code = _LOADS[language]
+            code += "\nimport os; os._exit(0)"
             yield versus(
                 str(sample),
                 partial(_run_command, source, scratch),
                 {_PEERS[language]: partial(run_script, _SCRIPT, *options, threads=_THREADS)},
-                floor=(floor, partial(run_script, code, source, threads=_THREADS)),
+                floor=(
+                    floor,
+                    partial(run_script, code, source, threads=_THREADS),
+                ),
             )
 
 

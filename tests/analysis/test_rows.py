@@ -139,6 +139,12 @@ def test_a_title_is_read_too_and_offsets_name_their_column():
         assert frame.loc[mention.row, mention.column][mention.start : mention.end] == mention.text
 
 
+@pytest.mark.parametrize(("title", "sentiment"), [("Bad", "neg"), ("Bad...", "neu")])
+def test_a_title_that_only_begins_like_its_review_is_read(title, sentiment):
+    frame = pd.DataFrame({"title": [title], "review": ["Badminton racket for my son"]})
+    assert doxa.analyze(frame, text="review", title="title").rows["sentiment"][0] == sentiment
+
+
 def test_a_lone_surrogate_stops_nothing(tmp_path):
     cells = {"text": ["Too \ud800 noisy", "So noisy \udc00"] * 2, "product": ["a\ud800", "b"] * 2}
     result = doxa.analyze(pd.DataFrame(cells, dtype=object), group="product")

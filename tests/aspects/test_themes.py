@@ -290,7 +290,9 @@ def test_a_pinned_theme_comes_first_even_if_nobody_raises_it(edited):
 
 
 def test_a_hidden_theme_leaves_its_complaints_with_none(edited):
-    found = rows_by_name(edited('[[complaint]]\nname = "High price"\nhide = true'), TEXTS, RATINGS)
+    found = rows_by_name(
+        edited('[[complaint]]\nname = "High\xa0price"\nhide = true'), TEXTS, RATINGS
+    )
     assert "High price" not in found
     assert found[None] == [0, 1, 2, 6, 7]
 

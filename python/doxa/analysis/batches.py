@@ -19,6 +19,7 @@ Rows = NDArray[np.intp]
 
 #: The models learn from at most so many reviews and bytes. More changes little but the wait.
 LEARNED_ROWS, LEARNED_BYTES = 100_000, 25_000_000
+#: The other reviews are labelled so many at a time.
 BATCH_ROWS, BATCH_BYTES = 100_000, 20_000_000
 
 
@@ -48,16 +49,15 @@ class BatchReader:
         rows = np.flatnonzero(self._is_unread & ~corpus.is_duplicate & ~self._is_damaged)
         rows = np.random.default_rng(self._settings.seed).permutation(rows)[:LEARNED_ROWS]
         sizes = corpus.sizes[rows]
-        return self._read(
-            np.sort(rows[np.cumsum(sizes) - sizes < LEARNED_BYTES]), self._settings.progress
-        )
+        rows = np.sort(rows[np.cumsum(sizes) - sizes < LEARNED_BYTES])
+        return self._read(rows, progress=self._settings.progress)
 
     def rest(self) -> Iterator[Batch]:
         """The rows not read so far. There is always a batch, if only an empty one."""
         rows = np.flatnonzero(self._is_unread)
         fullness = np.maximum(self._corpus.sizes[rows] / BATCH_BYTES, 1 / BATCH_ROWS)
         cuts = np.flatnonzero(np.diff(np.cumsum(fullness) // 1)) + 1
-        return (self._read(part, False) for part in np.split(rows, cuts))
+        return (self._read(part, progress=False) for part in np.split(rows, cuts))
 
     @property
     def share_read(self) -> float:
@@ -79,7 +79,7 @@ class BatchReader:
     def _is_damaged(self) -> Mask:
         return self._corpus.reviews.table.damaged
 
-    def _read(self, rows: Rows, progress: bool) -> Batch:
+    def _read(self, rows: Rows, *, progress: bool) -> Batch:
         tokens = self._tokenizer.tokenize(
             [self._corpus.texts[row] for row in rows.tolist()],
             analyze_korean=self.reads_korean,

@@ -1,5 +1,7 @@
 """The input as the analysis reads it: one text a row, and what is known before tokenizing."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -64,5 +66,10 @@ class Corpus:
 
 def _heading(title: str, text: str) -> str:
     """Shops fill in a missing title with the text's first words, which must not count twice."""
-    opening = title.strip().rstrip(".… ")
-    return "" if text.lstrip().startswith(opening) else f"{title}\n"
+    opening, text = title.strip().rstrip(".… "), text.lstrip()
+    if not text.startswith(opening):
+        return f"{title}\n"
+    is_cut_short = title.rstrip().endswith(("...", "…"))
+    # "No" does not repeat "Nothing works".
+    splits_word = re.fullmatch("[A-Za-z]{2}", opening[-1:] + text[len(opening) :][:1])
+    return f"{title}\n" if splits_word and not is_cut_short else ""

@@ -6,8 +6,8 @@ from doxa._base.checks import Seed, check_seed
 from doxa._base.files import PathLike
 from doxa._base.run import running
 from doxa.analysis.batches import BatchReader
-from doxa.analysis.contents import gather
 from doxa.analysis.corpus import Corpus
+from doxa.analysis.gather import gather
 from doxa.analysis.model import AnalysisModel
 from doxa.analysis.result import Analysis
 from doxa.analysis.settings import Settings

@@ -43,7 +43,7 @@ class Found(NamedTuple):
     entries: Entry
 
 
-class WordList:
+class EntryFinder:
     """Entries that can be found in tokens."""
 
     def __init__(self, entries: Iterable[tuple[str, Entry]]) -> None:
@@ -133,7 +133,7 @@ def synonyms() -> list[list[str]]:
 
 
 @cache
-def names() -> WordList:
+def names() -> EntryFinder:
     """The listed words for things."""
 
     def entries() -> Iterator[tuple[str, Entry]]:
@@ -146,11 +146,11 @@ def names() -> WordList:
             yield from ((word, Entry(Role.NOUN, number)) for word in _entries(nouns))
             yield from ((word, Entry(Role.VERB, number)) for word in _entries(verbs))
 
-    return WordList(entries())
+    return EntryFinder(entries())
 
 
 @cache
-def judgements() -> WordList:
+def judgements() -> EntryFinder:
     """The listed words that judge things."""
 
     def entries() -> Iterator[tuple[str, Entry]]:
@@ -161,7 +161,7 @@ def judgements() -> WordList:
         yield from ((word, Entry(Role.OPINION)) for word in [*sorted(listed("idioms")), *compounds])
         for key, role in (("lacks", Role.LACK), ("fails", Role.FAILURE)):
             for trailing in (False, True):
-                words = sorted(listed("trailing_" * trailing + key))
+                words = sorted(listed(f"trailing_{key}" if trailing else key))
                 yield from ((word, Entry(role, NONE, -1, trailing)) for word in words)
         others = listed("fails_before_ing") | {f"{word} to" for word in listed("efforts")}
         yield from ((word, Entry(Role.FAILURE, NONE, -1)) for word in sorted(others))
@@ -174,7 +174,7 @@ def judgements() -> WordList:
                 words = list(_entries(table.get(key, "")))
                 yield from ((word, Entry(Role.OPINION, number, sign)) for word in words)
 
-    return WordList(entries())
+    return EntryFinder(entries())
 
 
 @cache
@@ -203,9 +203,9 @@ def telling_words(in_stories: bool) -> dict[str, str]:
 
     "Terrible" does not. The lexicon keeps such general words in sections of their own.
     """
-    headings = _load("words")["story_sections"] + _load("words")["other_sections"] * (
-        not in_stories
-    )
+    headings = _load("words")["story_sections"]
+    if not in_stories:
+        headings = headings + _load("words")["other_sections"]
     words, is_telling = {}, False
     for language in LANGUAGES:
         for line in (files("doxa.text") / language / "lexicon.tsv").read_text("utf-8").splitlines():

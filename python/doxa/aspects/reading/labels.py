@@ -27,7 +27,7 @@ NO_LABEL = 0
 
 def subjects_of_things(reading: Reading) -> pd.DataFrame:
     """The row and the subject of each thing that can be an aspect."""
-    labels, numbers = Labels(reading), np.flatnonzero(reading.things.is_aspect)
+    labels, numbers = LabelCodes(reading), np.flatnonzero(reading.things.is_aspect)
     rows = reading.words.typed.rows[reading.things.firsts[numbers]]
     table = pd.DataFrame({"row": rows, "subject": labels.of_things(numbers), "thing": numbers})
     return labels.spelled(table, ["subject"])
@@ -43,7 +43,7 @@ def count_reviews(table: pd.DataFrame, column: str) -> pd.Series:
     return pd.Series(counts[used], labels[used])
 
 
-class Labels:
+class LabelCodes:
     """Numbers for labels: 0 for none, then terms, concepts, ends of scales, and phrases."""
 
     def __init__(self, reading: Reading) -> None:

@@ -48,6 +48,7 @@ def read(texts: Source, n_jobs: int | None = -1) -> Reading:
     tokens = Tokenizer().tokenize(texts, n_jobs=n_jobs)
     words = TaggedWords(tokens)
     opinions = find_opinions(words, LexiconScorer(n_jobs=n_jobs).evidence(tokens))
+    # The span of a lack, "no wifi", holds its noun, which must still be found as a thing.
     is_word = opinions.roles != Role.LACK
     judging = words.cover(opinions.firsts[is_word], opinions.stops[is_word])
     things = find_things(words, judging)

@@ -43,7 +43,7 @@ def read_edits(path: PathLike) -> list[Edit]:
 def _edit(kind: str, table: dict[str, Any], place: str) -> Edit:
     if not isinstance(table.get("name"), str) or not table["name"].strip():
         raise InputError(f'{place} needs a name in quotes, such as name = "Noise"')
-    edit = Edit(kind, table["name"].strip())
+    edit = Edit(kind, _tidy(table["name"]))
     for key, value in table.items():
         check_choice(f"a key of {place}", key, [option.name for option in fields(Edit)[1:]])
         if key in ("pin", "hide") and not isinstance(value, bool):
@@ -79,4 +79,9 @@ def apply_edits(themes: list[Theme], edits: list[Edit]) -> tuple[list[Theme], li
 
 
 def _is_called(theme: Theme, name: str) -> bool:
-    return name.strip().casefold() in (theme.name.casefold(), theme.key.casefold())
+    return _tidy(name).casefold() in (theme.name.casefold(), theme.key.casefold())
+
+
+def _tidy(name: str) -> str:
+    """A name pasted from a page may hold no-break spaces."""
+    return " ".join(name.split())

@@ -54,7 +54,7 @@ def _by_subject(
     counts, uses = count_reviews(remarks, "subject"), remarks["subject"].value_counts(sort=False)
     frequent = [s for s in counts.index[counts >= least] if subjects.can_be_theme(s, uses[s])]
     frequent = frequent[:_CANDIDATES]
-    homes = _homes(remarks, frequent, least) | _taken(remarks, counts, frequent)
+    homes = _absorbed(remarks, frequent, least) | _of_another_sense(remarks, counts, frequent)
     homes = {subject: home for subject, home in homes.items() if home not in homes}
     qualities = remarks["quality"].cat.categories
     is_telling = qualities.isin(builtin.end_keys())
@@ -76,7 +76,7 @@ def _by_subject(
     return themes
 
 
-def _homes(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, str]:
+def _absorbed(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, str]:
     """Where most complaints of the facilities are that they are old, the rest are no new theme."""
     remarks = remarks[remarks["named"].isin([*frequent, *builtin.concepts()])]
     uses = remarks["named"].value_counts(sort=False)
@@ -95,7 +95,9 @@ def _homes(remarks: pd.DataFrame, frequent: list[str], least: int) -> dict[str, 
     return homes
 
 
-def _taken(remarks: pd.DataFrame, counts: pd.Series, frequent: list[str]) -> dict[str, str]:
+def _of_another_sense(
+    remarks: pd.DataFrame, counts: pd.Series, frequent: list[str]
+) -> dict[str, str]:
     """Where nothing is ever laggy and many speak of delivery, "the speed" is that of delivery."""
     homes: dict[str, str] = {}
     implied = remarks["implied"].value_counts(sort=False)

@@ -53,10 +53,12 @@ class Namer:
     def __init__(self, reading: Reading, language: str, products: list[str]) -> None:
         self._reading, self._language = reading, LANGUAGES.index(language)
         self._products = products
+        #: The kinds and subjects of which a particular theme has been set apart.
+        self._parted: set[tuple[str, str]] = set()
 
     def name_all(self, found: list[tuple[Theme, Bounds]], remarks: pd.DataFrame) -> list[Theme]:
         """Name themes from their lines of the remarks. Those that get the same name become one."""
-        self._parted = {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
+        self._parted |= {(t.kind, t.cues[0][0]) for t, _ in found if t.cues[0][1] != ANY}
         named: dict[tuple[str, str], Theme] = {}
         qualities = remarks["quality"].to_numpy()
         for theme, lines in found:
@@ -187,6 +189,7 @@ def _fill(template: str, noun: str) -> str:
 
 
 def _language_of(word: str) -> int:
+    """A place in ``LANGUAGES``, by the first letter. 0 is English, and any other script."""
     script = scripts_of(code_points(word[0]))[0]
     return _SCRIPTS.index(script) if script in _SCRIPTS else 0
 

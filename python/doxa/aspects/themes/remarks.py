@@ -9,7 +9,7 @@ import pandas as pd
 from doxa._base.arrays import Bounds
 from doxa.aspects.reading import builtin
 from doxa.aspects.reading.builtin import Role
-from doxa.aspects.reading.labels import NO_LABEL, Labels
+from doxa.aspects.reading.labels import NO_LABEL, LabelCodes
 from doxa.aspects.reading.opinions import with_negators
 from doxa.aspects.reading.positions import NONE, pick
 from doxa.aspects.reading.reader import Reading
@@ -29,7 +29,7 @@ def find_remarks(reading: Reading, tones: ReviewTones) -> pd.DataFrame:
     ``head``. It is also the ``subject``, unless the concept ``implied`` by the opinion outranks it.
     Lines with no ``quality`` are mere mentions.
     """
-    labels = Labels(reading)
+    labels = LabelCodes(reading)
     parts = [_judgements(reading, tones, labels), _mentions(reading, tones, labels)]
     table = pd.concat(parts, ignore_index=True)
     table["row"] = reading.words.typed.rows[table["first"]]
@@ -61,7 +61,7 @@ def unexplained(reading: Reading, tones: ReviewTones, remarks: pd.DataFrame) -> 
     return _spans(reading, remarks, firsts, stops, is_complaint=True)
 
 
-def _judgements(reading: Reading, tones: ReviewTones, labels: Labels) -> pd.DataFrame:
+def _judgements(reading: Reading, tones: ReviewTones, labels: LabelCodes) -> pd.DataFrame:
     paired = np.flatnonzero(reading.partners != NONE)
     numbers = np.concatenate([np.arange(len(reading.targets)), paired])
     targets = np.concatenate([reading.targets, reading.partners[paired]])
@@ -88,7 +88,7 @@ def _judgements(reading: Reading, tones: ReviewTones, labels: Labels) -> pd.Data
     )
 
 
-def _mentions(reading: Reading, tones: ReviewTones, labels: Labels) -> pd.DataFrame:
+def _mentions(reading: Reading, tones: ReviewTones, labels: LabelCodes) -> pd.DataFrame:
     """The things that a low review names in a clause with no praise and no specific complaint."""
     words, things, opinions = reading.words, reading.things, reading.opinions
     is_bare = things.is_aspect & tones.is_low[words.typed.rows[things.firsts]]

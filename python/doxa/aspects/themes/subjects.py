@@ -20,6 +20,8 @@ _STORIES = 0.25
 
 
 class SubjectCounts:
+    """How often each subject comes up, as a noun and in low reviews, and what follows."""
+
     def __init__(
         self, reading: Reading, tones: ReviewTones, remarks: pd.DataFrame, ignored: Collection[str]
     ) -> None:
