@@ -4,7 +4,8 @@ The peers know nothing of signs, so they get the 2n x 2n graph in which a negati
 between a positive and a negative copy of the nodes. Building it is part of their time.
 """
 
-from functools import cache
+from collections.abc import Iterator
+from functools import partial
 
 import igraph
 import numpy as np
@@ -15,25 +16,22 @@ from sknetwork.ranking import PageRank
 
 import doxa
 from benches.corpora import column
-from benches.race import Entrant, Settings, race
+from benches.pages import Row, duration
+from benches.race import race
+from benches.sweep import ratio
 
 DAMPING, TOLERANCE, SEEDS = 0.85, 1e-10, 10
+_SAME_METHOD = "doxa's method in SciPy"
 
 
-def dense(settings: Settings) -> None:
-    _race("a dense word graph", _word_graph(), settings)
-
-
-def sparse_symmetric(settings: Settings) -> None:
+def solvers() -> Iterator[Row]:
+    """Each peer, beside doxa told to be at least as accurate as that peer turned out."""
     half = _random_graph(2_500_000)
-    _race("a sparse symmetric graph", half + half.T, settings)
+    yield from _rows("Words", _word_graph(), ("SciPy", "scikit-network", "igraph", _SAME_METHOD))
+    yield from _rows("Symmetric", half + half.T, ("SciPy", "scikit-network", _SAME_METHOD))
+    yield from _rows("Directed", _random_graph(5_000_000), ("SciPy", "scikit-network"))
 
 
-def sparse_directed(settings: Settings) -> None:
-    _race("a sparse directed graph", _random_graph(5_000_000), settings, symmetric=False)
-
-
-@cache
 def _word_graph() -> sparse.csr_array:
     """Words of en-imdb, linked by how much more or less than by chance they share a sentence."""
     texts = column("en-imdb", sample=12_000)
@@ -56,32 +54,41 @@ def _random_graph(edges: int, nodes: int = 500_000) -> sparse.csr_array:
     return sparse.csr_array((weights, tuple(ends)), shape=(nodes, nodes))
 
 
-def _race(name: str, graph: sparse.csr_array, settings: Settings, symmetric: bool = True) -> None:
+def _rows(name: str, graph: sparse.csr_array, peers: tuple[str, ...]) -> Iterator[Row]:
     n = graph.shape[0]
     positive, negative = np.argsort(-np.diff(graph.indptr))[: 2 * SEEDS].reshape(SEEDS, 2).T
     seeds = np.zeros(2 * n)
     seeds[positive] = seeds[n + negative] = n / SEEDS
 
-    def ours(tol: float = TOLERANCE) -> np.ndarray:
-        ranks = doxa.polarity_rank(graph, positive, negative, DAMPING, tol, settings.threads)
+    def ours(tol: float) -> np.ndarray:
+        ranks = doxa.polarity_rank(graph, positive, negative, DAMPING, tol, n_jobs=1)
         return np.concatenate([ranks.positive, ranks.negative])
 
     exact = ours(1e-14)
 
-    def error(scores: np.ndarray) -> str:
+    def error(scores: np.ndarray) -> float:
         # Libraries differ in what they do with the mass of dangling nodes, which only rescales.
-        return f"L1 error {np.abs(scores / scores.sum() - exact / exact.sum()).sum():.0e}"
+        return float(np.abs(scores / scores.sum() - exact / exact.sum()).sum())
 
-    runs = {
-        "doxa": ours,
-        "SciPy, power iteration": lambda: _scipy_power(graph, seeds),
-        "igraph": lambda: _igraph(graph, seeds),
-        "scikit-network": lambda: _scikit_network(graph, seeds),
+    solve = {
+        "SciPy": _scipy_power,
+        "scikit-network": _scikit_network,
+        "igraph": _igraph,
+        _SAME_METHOD: _scipy_decoupled,
     }
-    if symmetric:
-        runs["doxa's method written in SciPy"] = lambda: _scipy_decoupled(graph, seeds)
-    title = f"PolarityRank on {name}, {n:,} nodes and {graph.nnz:,} edges"
-    race(title, {library: Entrant(run, error) for library, run in runs.items()}, settings)
+    for peer in peers:
+        [theirs] = race({peer: partial(solve[peer], graph, seeds)}).values()
+        tol = max(error(theirs.result), TOLERANCE)
+        [own] = race({"doxa": partial(ours, tol)}, patience=1).values()
+        yield {
+            "Graph": f"{name}: {n:,} nodes, {graph.nnz / 1e6:.1f}M edges",
+            "Peer": peer,
+            "doxa": duration(own.seconds),
+            "Its time": duration(theirs.seconds),
+            "Ratio": ratio(own.seconds, theirs.seconds),
+            "L1 errors": f"{error(own.result):.0e} / {error(theirs.result):.0e}",
+            "Runs": theirs.rounds,
+        }
 
 
 def _doubled(graph: sparse.csr_array) -> sparse.csr_array:

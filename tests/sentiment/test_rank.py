@@ -146,3 +146,10 @@ def test_scores_of_a_graph_in_many_tiles_solve_the_equations(symmetric):
     expected[0, :2] += 0.15 * n / 2
     expected[1, -2:] += 0.15 * n / 2
     assert np.abs(poles - expected).sum() < 1e-9 * n
+
+
+def test_a_directed_graph_skips_the_passes_that_its_slowest_mode_would_take():
+    graph = abs(random_graph(2000, 0.002, 0, symmetric=False))
+    ranks = polarity_rank(graph, [0, 1, 2], [3, 4, 5])
+    assert ranks.converged
+    assert ranks.n_iter < 80  # Plain power iteration takes over 100.

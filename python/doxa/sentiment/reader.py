@@ -94,7 +94,7 @@ class Reader:
     def _apply(self, tokens: Tokens, trees: TreeScopes | None) -> tuple[Hits, Mask]:
         terms = tokens.terms, tokens.kinds, list(map(self._variants.entry, tokens.terms))
         # Chinese writers use a space as a comma, which only the tokens' offsets show.
-        has_han = (tokens.scripts == Script.HAN).any()
+        has_han = not all(map(str.isascii, tokens.texts)) and Script.HAN in tokens.scripts
         breaks = tokens.clauses.bounds if has_han else tokens.bounds
         hits, negated = self._rulebook.read(tokens.documents, terms, breaks, trees)
         return Hits(*hits), negated

@@ -9,7 +9,7 @@ from doxa.sentiment.rules import Settings
 #: A score, and the fields of a cue.
 Entry = tuple[float, int, bool, float]
 
-_IS_HAN = re.compile(r"[\u4e00-\u9fff]{1,6}").fullmatch
+_IS_HAN = re.compile(r"[\u4e00-\u9fff]{2,6}").fullmatch
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _LONGEST = 40
 _AFFIX_ROLES = (Role.NEGATORS, Role.INTENSIFIERS, Role.EXCESS)
@@ -25,17 +25,16 @@ class Variants:
         affixes = {term: cue for term, cue in cues.items() if cue.role in _AFFIX_ROLES}
         self._prefixes = {term: cue for term, cue in affixes.items() if not cue.trailing}
         self._suffixes = {term: cue for term, cue in affixes.items() if cue.trailing}
-        heads, tails = (
-            "|".join(filter(_IS_HAN, part)) for part in (self._prefixes, self._suffixes)
-        )
-        self._may_be_han_variant = re.compile(rf"^(?:{heads})|(?:{tails})$|^(.)\1(.)\2$").search
+        self._heads = {term[0] for term in self._prefixes}
+        self._tails = {term[-1] for term in self._suffixes}
 
     def entry(self, term: str) -> Entry | None:
         """What a term is a variant of, if anything."""
         if term.isascii():
             may_be_variant = "-" in term or _STRETCHED.search(term)
         else:
-            may_be_variant = "-" in term or (_IS_HAN(term) and self._may_be_han_variant(term))
+            may_be_compound = term[0] in self._heads or term[-1] in self._tails or len(term) == 4
+            may_be_variant = "-" in term or (may_be_compound and _IS_HAN(term))
         return self._look_up(term) if may_be_variant and len(term) <= _LONGEST else None
 
     def _look_up(self, term: str) -> Entry | None:

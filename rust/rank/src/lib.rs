@@ -8,6 +8,7 @@
 //! A pass costs O(edges). Every sum runs in a fixed order, so threads cannot change a score.
 
 mod graph;
+mod leap;
 mod pages;
 mod pair;
 mod solve;
@@ -106,7 +107,7 @@ mod tests {
             assert!((ranks.positive[0] - 2.0 / 1.85).abs() < 1e-9);
             assert!((ranks.negative[0] - 1.7 / 1.85).abs() < 1e-9);
         }
-        assert!(symmetric.passes < 5 && directed.passes > 100);
+        assert!(symmetric.passes < 5 && directed.passes > 5);
     }
 
     #[test]

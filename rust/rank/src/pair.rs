@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 /// `[PR+ + PR-, PR+ - PR-]`: the first flows along |weight|, the second along the signed weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(16))]
-pub struct Pair([f64; 2]);
+pub struct Pair(pub [f64; 2]);
 
 impl Pair {
     pub fn of_poles(positive: f64, negative: f64) -> Self {
@@ -24,9 +24,13 @@ impl Pair {
         self.0[0]
     }
 
+    pub fn abs(self) -> Self {
+        Self(self.0.map(f64::abs))
+    }
+
     /// |PR+| + |PR-|.
     pub fn norm(self) -> f64 {
-        let [sum, difference] = self.0.map(f64::abs);
+        let [sum, difference] = self.abs().0;
         // Unlike `max`, this is one instruction, and it keeps a NaN sum.
         if difference > sum { difference } else { sum }
     }

@@ -7,11 +7,13 @@ use rayon::prelude::*;
 
 use crate::Config;
 use crate::graph::Graph;
+use crate::leap::{Leaps, Move};
 use crate::pages::zeros;
 use crate::pair::Pair;
 
 /// Scores below this share of the tolerance are mostly solver error.
 const NOISE: f64 = 0.01;
+const NO_STRETCH: Pair = Pair([1.0; 2]);
 
 pub struct Solver<'a> {
     graph: &'a Graph<'a>,
@@ -55,21 +57,31 @@ impl<'a> Solver<'a> {
         let (graph, damping) = (self.graph, self.config.damping);
         let mut shares = self.shares_of(scores);
         let mut next_shares = zeros(scores.len());
+        let (mut leaps, mut stretch) = (<[Leaps; 2]>::default(), NO_STRETCH);
         while self.passes < self.config.max_passes {
-            let changes = self.by_blocks(scores, &mut next_shares, |first, scores, next| {
+            let blocks = self.by_blocks(scores, &mut next_shares, |first, scores, next| {
                 graph.gather(&shares, first, next);
-                let mut change = 0.0;
+                let (mut change, mut sum, mut size) = (0.0, Pair::default(), Pair::default());
                 for ((score, next), node) in scores.iter_mut().zip(next).zip(first..) {
-                    let updated = self.seeds[node] * (1.0 - damping) + *next * damping;
-                    change += (updated - *score).norm();
-                    (*score, *next) = (updated, updated * graph.totals[node].recip());
+                    let moved = self.seeds[node] * (1.0 - damping) + *next * damping - *score;
+                    (change, sum, size) = (change + moved.norm(), sum + moved, size + moved.abs());
+                    *score = *score + moved * stretch;
+                    *next = *score * graph.totals[node].recip();
                 }
-                change
+                (change, sum, size)
             })?;
             self.passes += 1;
-            if self.is_close(changes.iter().sum()) {
+            // The bound on the error holds only for a plain pass.
+            if stretch == NO_STRETCH && self.is_close(blocks.iter().map(|block| block.0).sum()) {
                 return Ok(true);
             }
+            stretch = Pair([0, 1].map(|system| {
+                let moved = Move {
+                    sum: blocks.iter().map(|block| block.1.0[system]).sum(),
+                    size: blocks.iter().map(|block| block.2.0[system]).sum(),
+                };
+                leaps[system].stretch_after(moved, damping)
+            }));
             std::mem::swap(&mut shares, &mut next_shares);
         }
         Ok(false)
