@@ -117,7 +117,11 @@ class NaiveBayes(CountClassifier):
         alpha = self._pseudo_counts(len(self.classes_))
         types = self.n_features_in_ + bool(self.unknown_word)
         totals = self.feature_count_.sum(axis=1, keepdims=True)
-        return np.asarray(np.log(counts + alpha) - np.log(totals + alpha * types))
+        # Stored term by term, as a product with sparse rows reads it.
+        logs: Floats = np.add(counts, alpha, order="F")
+        np.log(logs, out=logs)
+        logs -= np.log(totals + alpha * types)
+        return logs
 
     @property
     def feature_log_prob_(self) -> Floats:
@@ -163,7 +167,7 @@ class NaiveBayes(CountClassifier):
         scores: Floats = narrow @ self._log_probability(self.feature_count_[:, columns]).T
         if unknown is not None:
             extra = self._unknown_counts(unknown, len(scores))
-            scores += np.outer(extra, self._log_probability(np.zeros(1)))
+            scores += np.outer(extra, self._log_probability(np.zeros((len(self.classes_), 1))))
         return scores
 
     def perplexity(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:

@@ -106,11 +106,11 @@ class NBSVM(CountClassifier):
         totals /= np.sqrt(sizes)
         overall, scaled = totals.sum(axis=0), with_values(rows, np.empty(rows.nnz))
         ratios, coefs = np.empty((2, len(targets), len(sizes)))
-        intercepts = np.empty(len(targets))
+        intercepts, columns = np.empty(len(targets)), rows.indices.astype(np.intp)
         # Not in threads: LIBLINEAR's fits share a random generator, so they would vary.
         for at, inside in enumerate(totals[-len(targets) :]):
             ratios[at] = self._log_ratio(inside, overall - inside, sizes)
-            ratios[at].take(rows.indices, out=scaled.data, mode="clip")  # "raise" would buffer.
+            ratios[at].take(columns, out=scaled.data, mode="clip")  # "raise" would buffer.
             scaled.data *= rows.data
             if self.unit_length:
                 inplace_csr_row_normalize_l2(scaled)
