@@ -18,6 +18,7 @@ from doxa import (
     Vectorizer,
 )
 from doxa.classify import CosineNeighbours
+from doxa.classify.explanation import strongest_words
 
 METHODS = ["nbsvm", "nb", "binary-nb", "svm", "maxent", "knn"]
 MATRIX_MODELS = [NaiveBayes(), NBSVM(), CosineNeighbours()]
@@ -90,6 +91,24 @@ def test_the_weights_of_the_words_add_up_to_the_log_odds(method, noisy):
         ratio = np.divide(*model.calibration_.slopes(np.array([model._matrix([text]).nnz, 0])))
         expected = offsets + ratio * (empty[why.label] - empty[why.rival] - offsets)
         assert why.bias == pytest.approx(expected, abs=1e-6)
+
+
+def test_many_texts_are_explained_as_each_is_alone(method, noisy, monkeypatch):
+    monkeypatch.setattr("doxa.classify.text._EXPLAINED_AT_ONCE", 4)
+    texts, labels = noisy(30, (0.4, 0.3, 0.3))
+    model = TextClassifier(method).fit([*texts, "화면이 나빠요"], [*labels, 0])
+    queries = ["", texts[0], "zzz", f" {texts[1]} <br> ", " ", "화면이 나빴다 w3", texts[2], ""]
+    words = model.explain_words(queries)
+    for row, query in enumerate(queries):
+        own = words[words["row"] == row].drop(columns="row").reset_index(drop=True)
+        pd.testing.assert_frame_equal(own, model.explain(query).words)
+    assert set(words["row"]) == {1, 3, 5, 6}
+    assert list(model.explain_words([])) == list(words)
+
+
+def test_the_strongest_words_sum_their_uses_and_favour_the_label():
+    uses = {"row": [0, 0, 0, 0, 2, 2], "word": list("abacab"), "weight": [2, 3, 2, 1, -1, 1]}
+    assert strongest_words(pd.DataFrame(uses), 3, 2) == [{"a": 4, "b": 3}, {}, {"b": 1}]
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -1,9 +1,9 @@
 from .calibration import review_threshold as review_threshold
 from .evaluation import Evaluation as Evaluation
 from .evaluation import cross_validate as cross_validate
+from .explanation import Explanation as Explanation
 from .naive_bayes import NaiveBayes as NaiveBayes
 from .nbsvm import NBSVM as NBSVM
 from .neighbours import CosineNeighbours as CosineNeighbours
 from .rules import RuleClassifier as RuleClassifier
-from .text import Explanation as Explanation
 from .text import TextClassifier as TextClassifier

@@ -68,6 +68,9 @@ class Threshold(NamedTuple):
     coverage: float
 
 
+NOTHING_ACCEPTED = Threshold(np.inf, 0.0)
+
+
 def review_threshold(
     confidences: ArrayLike, correct: ArrayLike, target_accuracy: float
 ) -> Threshold:
@@ -88,5 +91,5 @@ def review_threshold(
     accepted = np.bincount(groups).cumsum()
     accuracies = np.bincount(groups, correct).cumsum() / accepted
     if not len(enough := np.flatnonzero(accuracies >= target_accuracy)):
-        return Threshold(np.inf, 0.0)
+        return NOTHING_ACCEPTED
     return Threshold(float(-levels[enough[-1]]), float(accepted[enough[-1]] / len(correct)))

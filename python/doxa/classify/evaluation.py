@@ -14,9 +14,10 @@ from doxa._base.arrays import Floats
 from doxa._base.checks import Seed, check_integer, check_number, check_seed, check_texts
 from doxa._base.errors import InputError
 from doxa._base.run import running
+from doxa.classify.explanation import Explanation
 from doxa.classify.labels import Labels, Positions, check_labels, deal_folds, find_classes
 from doxa.classify.rules import NO_MATCH, RuleClassifier
-from doxa.classify.text import Explanation, TextClassifier
+from doxa.classify.text import TextClassifier
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.tokens import Tokens
 
@@ -137,9 +138,8 @@ def _assign_folds(
             raise InputError("folds must name one fold for each text, and at least two in all")
     else:
         k = check_integer("folds", folds, at_least=2)
-        keys, distinct = pd.factorize(
-            np.array([" ".join(t.casefold().split()) for t in texts], "O")
-        )
+        plain = [" ".join(text.casefold().split()) for text in texts]
+        keys, distinct = pd.factorize(np.array(plain, dtype=object))
         if k > len(distinct):
             raise InputError(f"{k} folds need as many distinct texts, got {len(distinct)}")
         fold_of = deal_folds(codes, keys, k, np.random.default_rng(seed))

@@ -12,9 +12,10 @@ from sklearn.utils import Tags
 from doxa._base.arrays import Floats
 from doxa._base.checks import check_texts
 from doxa._base.errors import InputError
+from doxa.classify.calibration import NOTHING_ACCEPTED, Threshold
 from doxa.classify.expressions import evaluate, find_phrases, parse
 from doxa.classify.labels import Labels, Positions, check_labels, find_classes
-from doxa.classify.text import queue_below
+from doxa.classify.text import TextClassifier, queue_below
 from doxa.text.tokenizer import Tokenizer
 from doxa.text.user_terms import read_words
 
@@ -103,16 +104,21 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         ready, texts = self._ready(), check_texts(X)
         return ready._probabilities(texts, ready.match(texts))
 
+    def threshold(self, target_accuracy: float = 0.95) -> Threshold:
+        """That of a ``TextClassifier`` as the fallback. With any other, no confidence is enough."""
+        fallback = self._ready().fallback_
+        if isinstance(fallback, TextClassifier):
+            return fallback.threshold(target_accuracy)
+        return NOTHING_ACCEPTED
+
     def review_queue(self, X: Iterable[str], target_accuracy: float = 0.95) -> pd.DataFrame:
         """The row, label and confidence of the texts for a person to label, least sure first.
 
-        They are the unmatched texts: all of them, or those below a ``TextClassifier``'s threshold.
+        They are the texts that match no rule and fall below ``threshold``.
         """
         ready, texts = self._ready(), check_texts(X)
         deciders = ready.match(texts)
-        least = np.inf
-        if hasattr(ready.fallback_, "threshold"):
-            least = ready.fallback_.threshold(target_accuracy).confidence
+        least = ready.threshold(target_accuracy).confidence
         queue = queue_below(least, ready._probabilities(texts, deciders), ready.classes_)
         queue = queue[deciders[queue["row"]] == NO_MATCH].reset_index(drop=True)
         return queue.assign(label=None, confidence=0.0) if ready.fallback_ is None else queue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,9 @@ from doxa._base.checks import Seed, check_choice, check_number, check_seed, chec
 from doxa._base.errors import InputError
 from doxa._base.run import running
 from doxa.classify.calibration import Calibration, Threshold, review_threshold
-from doxa.classify.features import fit_features, side_by_side, weigh_words
-from doxa.classify.labels import Labels, balance, check_labels, find_classes
+from doxa.classify.explanation import Explanation, WordWeights, weigh_words
+from doxa.classify.features import fit_features, side_by_side
+from doxa.classify.labels import Labels, Positions, balance, check_labels, find_classes
 from doxa.classify.methods import (
     FEATURES,
     class_scores,
@@ -28,19 +29,8 @@ from doxa.classify.methods import (
 from doxa.classify.training import HeldOut, Trainer
 from doxa.features.vectorizer import Documents
 
-
-class Explanation(NamedTuple):
-    """Why a text gets ``label`` rather than ``rival``.
-
-    ``words`` has the columns word, start, end and weight, in reading order. The weights and
-    ``bias`` add up to ln(P(label) / P(rival)).
-    """
-
-    label: Any
-    rival: Any
-    probability: float
-    bias: float
-    words: pd.DataFrame
+# Explaining holds a number for each feature and class of these many texts.
+_EXPLAINED_AT_ONCE = 500
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -54,7 +44,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         ``{"ngram_range": (1, 3), "mark_negation": True}``.
     characters : bool or "auto", default="auto"
         Add character n-grams to the words: 1 to 3 long for Chinese and Korean, otherwise 5.
-        "auto" adds them for those two languages, and for short texts.
+        "auto" adds them for those two languages, and where the mean text has under 100 features.
     imbalance : {"weights", "undersample", "oversample"}, optional
         Treat the classes as equally common, in training and in the probabilities.
     alpha : float, default=1.0
@@ -170,21 +160,42 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def explain(self, text: str, *, rival: Any = None) -> Explanation:
         """Weigh each word of one text for its label, against ``rival`` or else the runner-up."""
-        [text] = check_texts([text])
-        if (self.features or {}).get("zones"):
-            raise InputError("explain takes one text, so it cannot be used with zones")
-        row = self._matrix([text]).sorted_indices()
-        [scores] = self._log_probabilities(row)
-        best, second = np.argsort(-scores, kind="stable")[:2]
-        classes = self.classes_.tolist()
+        check_is_fitted(self)
+        texts, classes = check_texts([text]), self.classes_.tolist()
         if rival is not None:
             check_choice("rival", rival, classes)
-            second = classes.index(rival)
-        terms = term_scores(self.model_, row) * self.calibration_.slopes(np.diff(row.indptr))
-        weights = terms[:, best] - terms[:, second]
-        words = weigh_words(text, self.vectorizers_, row.indices, weights)
-        bias = float(scores[best] - scores[second] - weights.sum())
-        return Explanation(classes[best], classes[second], float(np.exp(scores[best])), bias, words)
+        code = None if rival is None else classes.index(rival)
+        [scores], [(best, second)], words = self._weigh(texts, code)
+        bias = float(scores[best] - scores[second] - words.weights.sum())
+        probability, frame = float(np.exp(scores[best])), pd.DataFrame(words.columns(texts))
+        return Explanation(classes[best], classes[second], probability, bias, frame)
+
+    def explain_words(self, X: Iterable[str]) -> pd.DataFrame:
+        """The ``words`` of ``explain`` for many texts at once, after a column of their ``row``."""
+        check_is_fitted(self)
+        texts, nothing = check_texts(X), np.empty(0, dtype=np.intp)
+        parts = [WordWeights(nothing, nothing, nothing, np.empty(0))]
+        for first in range(0, len(texts), _EXPLAINED_AT_ONCE):
+            *_, words = self._weigh(texts[first : first + _EXPLAINED_AT_ONCE], None)
+            parts.append(words._replace(rows=first + words.rows))
+        words = WordWeights._make(map(np.concatenate, zip(*parts, strict=True)))
+        return pd.DataFrame({"row": words.rows, **words.columns(texts)})
+
+    def _weigh(self, texts: list[str], rival: int | None) -> tuple[Floats, Positions, WordWeights]:
+        """Each text's log-probabilities, its class and rival, and the weights of its words."""
+        if (self.features or {}).get("zones"):
+            raise InputError("explanations are of plain texts, so they cannot be used with zones")
+        tokens = self.vectorizers_[0].tokenizer_.tokenize(texts, n_jobs=self.n_jobs)
+        matrix = self._matrix(tokens)
+        matrix.sort_indices()
+        scores, n_terms = self._log_probabilities(matrix), np.diff(matrix.indptr)
+        pairs = np.argsort(-scores, axis=1, kind="stable")[:, :2]
+        if rival is not None:
+            pairs[:, 1] = rival
+        by_class = term_scores(self.model_, matrix)
+        own, theirs = np.take_along_axis(by_class, pairs.repeat(n_terms, axis=0), axis=1).T
+        weights = (own - theirs) * self.calibration_.slopes(n_terms).repeat(n_terms)
+        return scores, pairs, weigh_words(tokens, self.vectorizers_, matrix, weights)
 
     def threshold(self, target_accuracy: float = 0.95) -> Threshold:
         """The least confidence to accept, for an accuracy that held-out training texts reached."""
@@ -211,6 +222,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             return np.empty((0, len(self.classes_)))
         scores = class_scores(self.model_, matrix, self.n_jobs)
         return self.calibration_.log_probabilities(scores, np.diff(matrix.indptr))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
+from doxa._base.messages import counted
 from doxa.cli._options import Language, Reading
 from doxa.cli._output import print_note
 
@@ -78,7 +79,6 @@ class Labelled(NamedTuple):
 
 def read_labelled(file: Path, label: str, reading: Reading) -> Labelled:
     """Read a file, and say on standard error which rows were left out."""
-    from doxa._base.messages import counted
 
     reviews = reading.texts(file)
     table, column = reviews.table, reviews.table.find(label)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from doxa._base.errors import InputError
+from doxa._base.messages import counted
 from doxa.cli._options import AUTOMATIC, File, Jobs, Language, Out, Reading, Seed
 from doxa.cli._output import check_out, print_text, write_result
 from doxa.cli._pages import Page, check_page, excerpt, write_page
@@ -98,7 +99,6 @@ def _model(
 
 
 def _summary(n_clusters: int, unplaced: int, rows: int) -> str:
-    from doxa._base.messages import counted
 
     summary = f"{counted(rows - unplaced, 'text')} in {counted(n_clusters, 'cluster')}."
     return f"{summary} {counted(unplaced, 'row')} had no word to go by." if unplaced else summary

@@ -88,6 +88,8 @@ def _summary(result: Evaluation) -> str:
 
 
 def _print(result: Evaluation, labelled: Labelled) -> None:
+    from doxa.classify.explanation import strongest_words
+
     print_text(_summary(result))
     print_text("By fold: " + " ".join(f"{share:.1%}" for share in result.fold_accuracies) + "\n")
     print_table(result.scores())
@@ -97,9 +99,8 @@ def _print(result: Evaluation, labelled: Labelled) -> None:
     for mistake in result.mistakes:
         print_text(f"\n{_verdict(mistake, labelled)}\n  {excerpt(labelled.texts[mistake.row])}")
         if mistake.explanation is not None:
-            words = mistake.explanation.words.groupby("word")["weight"].sum()
-            misleading = words[words > 0].nlargest(_WORDS_SHOWN).items()
-            because = ", ".join(f"{word} {weight:+.1f}" for word, weight in misleading)
+            [words] = strongest_words(mistake.explanation.words.assign(row=0), 1, _WORDS_SHOWN)
+            because = ", ".join(f"{word} {weight:+.1f}" for word, weight in words.items())
             print_text(f"  Misled by: {because or 'no word, only the sizes of the classes'}")
 
 

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from doxa._base.messages import counted, listing
 from doxa.cli._labelled import DEFAULT_RECIPE, Label, Recipe, read_labelled
 from doxa.cli._options import AUTOMATIC, File, Jobs, Reading, Seed
 from doxa.cli._output import print_note
@@ -28,7 +29,6 @@ def train(
     out
         The model file to write.
     """
-    from doxa._base.messages import counted, listing
     from doxa.classify import RuleClassifier
     from doxa.store import save
     from doxa.tables import check_output

@@ -1,5 +1,6 @@
 //! The rows to cluster. They are scaled as they are read, so the caller's matrix is never copied.
 
+use doxa_base::simd::prefetch;
 use doxa_base::{Csr, check_length, memory};
 use rayon::prelude::*;
 
@@ -130,18 +131,13 @@ impl<'a> Points<'a> {
         }
     }
 
-    /// Reads a little of each cache line of these rows. The reads do not wait for one another, so
-    /// scattered rows arrive from memory together rather than one by one.
-    pub fn prefetch(&self, rows: impl Iterator<Item = u32>) {
-        let mut seen = 0;
-        for row in rows {
-            let point = self.get(row);
-            for at in (0..point.values.len()).step_by(VALUES_PER_LINE) {
-                seen ^= point.columns[at] ^ point.values[at].to_bits();
-            }
-            seen ^= point.scale.to_bits() as u32;
+    /// Asks for a row that will be read soon, so that scattered rows arrive from memory together.
+    pub fn prefetch(&self, row: u32) {
+        let point = self.get(row);
+        for at in (0..point.values.len()).step_by(VALUES_PER_LINE) {
+            prefetch(point.columns, at);
+            prefetch(point.values, at);
         }
-        std::hint::black_box(seen);
     }
 
     /// The rows that can be clustered. A zero vector has no direction, so cosine leaves it out.

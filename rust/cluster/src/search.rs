@@ -182,8 +182,9 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn price(&self, simd: impl Simd, places: &[usize], offers: &mut [Move]) {
         let mut scratch = self.partition.scratch();
-        self.points
-            .prefetch(places.iter().map(|&place| self.rows[place]));
+        for &place in places {
+            self.points.prefetch(self.rows[place]);
+        }
         for (&place, offer) in places.iter().zip(offers) {
             let point = self.points.get(self.rows[place]);
             *offer = self
