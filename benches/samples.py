@@ -60,6 +60,11 @@ class Sample:
     def first(self) -> Batch:
         return next(self.batches())
 
+    def spare(self, size: int) -> Batch:
+        """Rows to train or warm up on, from just before the single texts at the corpus's end."""
+        rows = corpora.shuffled(self.corpus)[-_SINGLE_TEXTS - size : -_SINGLE_TEXTS]
+        return Batch(rows, [row["text"] for row in rows])
+
 
 # Short texts and long in each language. Korean has no corpus of long texts.
 _KINDS = ("en-tweets", "en-imdb", "zh-shopping", "zh-news", "ko-movies")
