@@ -78,6 +78,7 @@ def test_limits_on_documents_and_columns():
 
 def test_token_lists_and_ready_tokens():
     assert weights([["Pro Max", "!", "X", "X"], []]) == {"Pro Max": 1, "X": 2}
+    assert weights([["a", None, "", "b"]], ngram_range=(2, 2)) == {"a b": 1}
     assert weights(Tokenizer().tokenize(CORPUS)) == weights(CORPUS)
 
 
@@ -151,6 +152,10 @@ def test_phrases_are_learnt_and_counted_as_one_word():
     assert set(weights(texts, phrases=True, stop_words="en")) == {"battery life", "unit0", "good"}
 
 
+def test_one_word_repeated_is_no_phrase():
+    assert weights(["good good"] * 6, phrases=True) == {"good": 2}
+
+
 def located(vectorizer, texts):
     rows, columns, starts, ends = vectorizer.locate(texts)
     typed = [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
@@ -194,6 +199,7 @@ def test_it_works_in_a_grid_search():
         ({"zones": {"title": 2}}, CORPUS, "column 'title'"),
         ({}, "one text", "list or column of texts"),
         ({}, [["a"], "b"], "all texts or all lists"),
+        ({}, [["a", ["b"]]], "every token must be a string"),
         ({}, ["", "!!!"], "no terms are left"),
         ({}, [], "no terms are left"),
     ],

@@ -13,6 +13,7 @@ from doxa import InputError, MissingExtraError, Tokenizer
 from doxa._core import count
 from doxa.text import batches, chunks, patterns
 from doxa.text.ko import morphemes
+from doxa.text.terms import Kind
 
 tokenize = Tokenizer()
 
@@ -36,7 +37,7 @@ tokenize = Tokenizer()
     ],
 )
 def test_terms(text, expected):
-    assert tokenize(text) == expected
+    assert tokenize(text) == [term for term, _, _ in tokenize.spans(text)] == expected
 
 
 def test_punctuation_is_optional_and_runs_of_it_are_one_token():
@@ -174,12 +175,22 @@ def test_any_text_gives_ordered_tokens_within_it(texts):
     assert set(tokens.bounds) <= set(tokens.sentences.bounds) <= set(tokens.clauses.bounds)
 
 
-@given(st.lists(st.text(st.sampled_from("ab' .!:)<>é屏幕很亮😀\n1"), max_size=30), max_size=4))
-def test_a_text_has_the_same_tokens_alone_as_in_a_corpus(texts):
-    few = Tokenizer().tokenize(texts)
-    many = Tokenizer().tokenize([*texts, "filler " * 1000]).take(range(len(texts)))
-    assert list(few.lists()) == list(many.lists())
-    assert (few.starts.tolist(), few.ends.tolist()) == (many.starts.tolist(), many.ends.tolist())
+TYPED = [
+    *"abTs' .!:)(<>é屏幕很亮質😀\n\t\x00\x85\u200b\u3000\uf90a\ud83d1-&@。",
+    "<br>",
+    "amp;",
+    "isnt",
+]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(TYPED), max_size=30).map("".join), max_size=4), st.booleans()
+)
+def test_a_text_has_the_same_terms_alone_as_in_a_corpus(texts, punctuation):
+    tokens = tokenize.tokenize(texts)
+    if not punctuation:
+        tokens = tokens.keep(~tokens.of_kind(Kind.PUNCTUATION)[tokens.ids])
+    assert list(map(Tokenizer(punctuation=punctuation), texts)) == list(tokens.lists())
 
 
 def test_chunks_that_the_scanner_splits_alone_fall_as_the_patterns_say(monkeypatch):
@@ -202,6 +213,10 @@ def test_long_chinese_is_segmented_alike_on_any_threads():
         assert found == [
             ["屏幕", "很", "亮", str(n), ",", "电池", "不", "耐用"] for n in range(4000)
         ]
+
+
+def test_half_an_emoji_is_no_question_mark():
+    assert list(tokenize.tokenize(["so good\ud83d"]).lists()) == [["so", "good"]]
 
 
 def test_colour_codes_do_not_stick_to_words():

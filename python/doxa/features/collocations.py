@@ -30,10 +30,8 @@ def find_collocations(tokens: Tokens, run: Run) -> list[str]:
     shares = documents / max(documents[second == GAP].sum(), 1)
     # Each word of a kept pair is kept too, and words come in the order of their ids.
     words = shares[second == GAP]
-    npmi = np.log(shares[pairs] / (words[first[pairs]] * words[second[pairs]])) / -np.log(
-        shares[pairs]
-    )
-    return vocabulary.names(pairs[npmi >= _LEAST_NPMI])
+    pmi = np.log(shares[pairs] / (words[first[pairs]] * words[second[pairs]]))
+    return vocabulary.names(pairs[(pmi > 0) & (pmi >= _LEAST_NPMI * -np.log(shares[pairs]))])
 
 
 def join_phrases(tokens: Tokens, phrases: list[str]) -> Tokens:

@@ -124,17 +124,27 @@ def texts_or_tokens(documents: Any) -> list[str] | Tokens:
     first = next(iter(documents), "") if isinstance(documents, Iterable) else ""
     if getattr(documents, "ndim", 1) != 1 or not isinstance(first, list | tuple | np.ndarray):
         return check_texts(documents)
-    if any(isinstance(document, str) or not isinstance(document, Sized) for document in documents):
+    if any(
+        issubclass(kind, str) or not issubclass(kind, Sized) for kind in {*map(type, documents)}
+    ):
         raise InputError("documents must be all texts or all lists of tokens")
+    return _as_tokens(documents)
+
+
+def _as_tokens(documents: Iterable[Any]) -> Tokens:
+    """A token's offsets are its place in its list. Blank and missing tokens are left out."""
     numbering = Numbering()
-    ids = numbering.numbers(chain.from_iterable(documents))
+    try:
+        ids = np.fromiter(map(numbering.__getitem__, chain.from_iterable(documents)), np.int32)
+    except TypeError as error:
+        raise InputError(f"every token must be a string: {error}") from error
     terms = check_texts(numbering.terms)
-    bounds = bounds_of(list(map(len, documents)))
-    # A token's offsets are its place in its list.
-    starts = (np.arange(len(ids)) - np.repeat(bounds[:-1], np.diff(bounds))).astype(np.int32)
-    texts = [" ".join(map(str, document)) for document in documents]
-    tokens = Tokens(texts, terms, ids, starts, starts + 1, bounds)
-    return tokens.keep(np.array(list(map(bool, terms)), dtype=np.bool_)[ids]).compact()
+    if not all(terms):
+        return _as_tokens([list(filter(None, check_texts(tokens))) for tokens in documents])
+    lengths = list(map(len, documents))
+    bounds = bounds_of(lengths)
+    starts = np.arange(len(ids), dtype=np.int32) - bounds[:-1].astype(np.int32).repeat(lengths)
+    return Tokens(list(map(" ".join, documents)), terms, ids, starts, starts + 1, bounds)
 
 
 def word_rules(

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import normalize as scale_rows
 from sklearn.utils.validation import check_is_fitted
 
 from doxa._base.checks import check_choice
@@ -66,8 +65,11 @@ class WordVectors(TransformerMixin, BaseEstimator):
     def transform(self, X: Documents) -> NDArray[np.float32]:
         """A row for each document: all zeros if none of its words has a vector."""
         check_is_fitted(self)
-        counts = self.vectorizer_.transform(X).astype(np.float32)
-        sums: NDArray[np.float32] = scale_rows(counts @ self.components_)
+        counts = self.vectorizer_.transform(X)
+        counts.data = counts.data.astype(np.float32)
+        sums: NDArray[np.float32] = counts @ self.components_
+        lengths = np.linalg.norm(sums, axis=1, keepdims=True)
+        sums /= np.where(lengths > 0, lengths, 1)
         return sums
 
     def _read(self) -> dict[str, NDArray[np.float32]]:

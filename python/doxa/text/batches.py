@@ -1,5 +1,6 @@
 """Tokenizes a corpus a batch at a time: markup, the user's terms, chunks, then Korean."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate
@@ -18,6 +19,7 @@ from doxa.text.user_terms import find_terms
 
 # Characters. Small batches bound the temporary lists, and keep Ctrl-C and progress bars lively.
 _BATCH = 1_000_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 # The row, term, start and end of a token found apart from the others.
 _Found = tuple[int, int, int, int]
@@ -62,12 +64,10 @@ class BatchTokenizer:
         found: list[_Found] = []
         if self._user_terms:
             plain = [self._lift_user_terms(row, text, found) for row, text in enumerate(plain)]
-        # "replace" writes one "?" for a lone surrogate, so offsets hold.
-        encoded = [text.encode("utf-8", "replace") for text in plain]
-        bounds, *arrays = self._splitter.split(encoded, run.threads)
-        tokens = Tokens(
-            texts, self._numbering.terms, *arrays, bounds, self._language, self._korean_tags
-        )
+        encoded = _encode(plain)
+        bounds, ids, starts, ends = self._splitter.split(encoded, run.threads)
+        terms, tags = self._numbering.terms, self._korean_tags
+        tokens = Tokens(texts, terms, ids, starts, ends, bounds, self._language, tags)
         if self.may_hold_korean and not all(map(str.isascii, texts)):
             tokens = self._lift_morphemes(tokens, encoded, found, run)
         return tokens.add(*np.array(found, dtype=np.int32).T) if found else tokens
@@ -100,3 +100,11 @@ class BatchTokenizer:
                 found.append((row, self._numbering[term], start, end))
             run.report(row / len(tokens))
         return tokens.keep(~((local.scripts == Script.HANGUL)[local.ids] & is_korean[local.rows]))
+
+
+def _encode(texts: list[str]) -> list[bytes]:
+    """UTF-8. Half an emoji, as a text that was cut short may end in, becomes a space."""
+    try:
+        return list(map(str.encode, texts))
+    except UnicodeEncodeError:
+        return [_SURROGATE.sub(" ", text).encode() for text in texts]

@@ -11,7 +11,7 @@ from doxa._core import count
 from doxa.text import patterns
 from doxa.text.scripts import Script, code_points, from_code_points, scripts_of
 from doxa.text.terms import Numbering, normalize_all
-from doxa.text.zh.words import segment, simplify_codes
+from doxa.text.zh.words import simplify_codes, word_lengths
 
 _MOST_REMEMBERED_TOKENS = 4_000_000
 _SPACE = ord(" ")
@@ -68,11 +68,11 @@ def _by_patterns(chunks: str) -> Indices:
 
 
 def _by_jieba(runs: str, threads: int) -> Indices:
-    lengths = segment(runs, threads)
+    lengths = word_lengths(runs, threads)
     edges = lengths.cumsum(dtype=np.int32).repeat(2)
     edges[::2] -= lengths
     is_word = code_points(runs).take(edges[::2]) != _SPACE
-    return edges[is_word.repeat(2)]
+    return edges.compress(is_word.repeat(2))
 
 
 def _within(codes: Indices, wanted: Mask, find_edges: Callable[[str], Indices]) -> Bounds:

@@ -62,7 +62,7 @@ _BREAKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|table|td|tr|ul"
 _STYLES = "a|b|em|font|i|img|small|span|strong|sub|sup|u"
 _ATTRIBUTES = r"""(?:\s+[\w-]{1,40}=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++))*+"""
 _TAG = re.compile(rf"</?(?i:({_BREAKS})|{_STYLES}){_ATTRIBUTES}\s*/?>")
-_BRACKETED = re.compile("(<[^<>]*+>)")
+_BRACKETED = re.compile("(<[^<>]*+>(?:<[^<>]*+>)*+)")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 
 
@@ -77,11 +77,11 @@ def blank_markup(text: str) -> str:
     if "<" not in text:
         return text
     parts = _BRACKETED.split(text)
-    parts[1::2] = map(_blank_tag, parts[1::2])
+    parts[1::2] = map(_blank_tags, parts[1::2])
     return "".join(parts)
 
 
 @lru_cache(maxsize=64)
-def _blank_tag(bracketed: str) -> str:
-    tag = _TAG.fullmatch(bracketed)
-    return ("\n" if tag[1] else "").ljust(len(bracketed)) if tag else bracketed
+def _blank_tags(bracketed: str) -> str:
+    """Cached, since a corpus repeats a few tags."""
+    return _TAG.sub(lambda tag: ("\n" if tag[1] else "").ljust(len(tag[0])), bracketed)

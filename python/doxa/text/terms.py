@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
-from itertools import compress, count, filterfalse, islice, repeat
-from operator import not_
+from itertools import islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,11 +44,11 @@ _IGNORED = re.compile(
 )
 _JAMO = re.compile(f"[{patterns.JAMO}]")
 _REPEATS = re.compile(r"(?<=[!?~)(])(?<!\w.)[!?~)(]+$|(?<=\.\.\.)\.+$|(?<=\^\^)\^+$|(?<=<3)3+$")
-# Quick tests that settle most words: nothing to normalize, and of no special kind.
-_IS_PLAIN = re.compile(
-    f"[a-z0-9@][-'a-z0-9@_/:,.]*+(?<![.])|[{character_class(Script.HAN)}]++"
-).fullmatch
-_IS_WORD = re.compile("(?!xd$)[a-z][-'a-z]*+|[一-鿿가-힣]++").fullmatch
+_PLAIN = "[a-z0-9@][-'a-z0-9@_/:,.]*+(?<![.])"
+_IS_PLAIN = re.compile(_PLAIN, re.ASCII | re.IGNORECASE).fullmatch
+# Each finds the exceptions in joined words. One match skips a whole run of the usual ones.
+_MAY_CHANGE = re.compile(f"(?:{_PLAIN} |[{character_class(Script.HAN)}]++ )*+([^ ]*+) ?")
+_MAY_BE_NO_WORD = re.compile("(?:(?!xd\0)[a-z][-'a-z]*+\0|[一-鿿가-힣]++\0)*+([^\0]*+)\0?")
 _SPECIAL_KINDS = re.compile(
     rf"""(?P<LINK>{patterns.LINK}) | (?P<EMOJI>{patterns.EMOJI}|xd)
        | (?P<NUMBER>\d+|{patterns.NUMBER}) | (?P<AFFIX>'s|-[^\W\da-z]+)""",
@@ -57,16 +56,20 @@ _SPECIAL_KINDS = re.compile(
 )
 
 
-@lru_cache(maxsize=1024)
 def normalize(word: str) -> str:
     """Spell a word as the tokenizer would. Word lists go through this too.
 
     >>> [normalize(word) for word in ["ＵＳＢ", "ISN’T", "isnt", "質量", "깨끗하다", "👍🏽", "!!!"]]
     ['usb', "isn't", "isn't", '质量', '깨끗', '👍', '!']
     """
-    if word.isascii() and word.replace("-", "").isalnum():
+    if _IS_PLAIN(word):
         word = word.lower()
         return _RESPELLINGS.get(word, word)
+    return _respell(word)
+
+
+@lru_cache(maxsize=1024)
+def _respell(word: str) -> str:
     if _JAMO.match(word):
         # NFKC would turn these into the letters that syllables are built from.
         return re.sub(r"(.)\1+", r"\1\1", word)
@@ -79,16 +82,15 @@ def normalize(word: str) -> str:
 
 def normalize_all(words: list[str]) -> list[str]:
     """The same for words already in simplified characters. Most need no change and no call."""
-    changes = _RESPELLINGS | {word: normalize(word) for word in filterfalse(_IS_PLAIN, words)}
+    unusual = _MAY_CHANGE.findall(" ".join(words) + " ")
+    changes = _RESPELLINGS | {word: normalize(word) for word in unusual}
     return list(map(changes.get, words, words))
 
 
 def kinds_of(terms: list[str]) -> NDArray[np.uint8]:
     """The ``Kind`` of each term."""
-    kinds = np.full(len(terms), Kind.WORD, dtype=np.uint8)
-    others = list(compress(count(), map(not_, map(_IS_WORD, terms))))
-    kinds[others] = [kind(terms[term]) for term in others]
-    return kinds
+    kinds = {term: kind(term) for term in _MAY_BE_NO_WORD.findall("\0".join(terms) + "\0")}
+    return np.frombuffer(bytearray(map(kinds.get, terms, repeat(Kind.WORD.value))), dtype=np.uint8)
 
 
 @lru_cache(maxsize=20_000)
@@ -97,6 +99,11 @@ def kind(term: str) -> Kind:
     if special := _SPECIAL_KINDS.fullmatch(term):
         return Kind[str(special.lastgroup)]
     return Kind.WORD if any(map(str.isalnum, term)) else Kind.PUNCTUATION
+
+
+def is_punctuation(term: str) -> bool:
+    """Whether a term is of that kind, which its end settles for most."""
+    return not term[-1].isalnum() and kind(term) is Kind.PUNCTUATION
 
 
 class Numbering(dict[str, int]):

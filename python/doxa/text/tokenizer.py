@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from doxa._base.checks import check_choice, check_texts
 from doxa._base.run import running
 from doxa.text.batches import BatchTokenizer
+from doxa.text.brief import brief_terms
 from doxa.text.grammar import LANGUAGES
-from doxa.text.terms import Kind, kind
+from doxa.text.terms import is_punctuation
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
 
@@ -44,15 +45,16 @@ class Tokenizer:
         self.punctuation = punctuation
 
     def __call__(self, text: str) -> list[str]:
-        """The terms of one text. For many texts, ``tokenize`` is far quicker."""
-        return [term for term, _, _ in self.spans(text)]
+        """The terms of one text. For many texts, ``tokenize`` is quicker."""
+        terms = None if self.terms else brief_terms(text, punctuation=self.punctuation)
+        return [term for term, _, _ in self.spans(text)] if terms is None else terms
 
     def spans(self, text: str) -> list[tuple[str, int, int]]:
         """The terms of one text, each with its start and end in the text as it was typed."""
         tokens = self.tokenize([text])
         [terms] = tokens.lists()
         spans = zip(terms, tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-        return [span for span in spans if self.punctuation or kind(span[0]) != Kind.PUNCTUATION]
+        return [span for span in spans if self.punctuation or not is_punctuation(span[0])]
 
     def tokenize(
         self,

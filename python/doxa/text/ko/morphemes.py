@@ -4,28 +4,24 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 from doxa._base.errors import MissingExtraError
-from doxa.text.scripts import Script, character_class
+from doxa._base.run import count_threads
+from doxa.text.scripts import Script, has_script
 
 INSTALL_HINT = "Korean text needs doxa's extra `ko`: run `pip install kiwipiepy`"
 
-_HANGUL = re.compile(f"[{character_class(Script.HANGUL)}]")
 _AFFIX_TAGS = ("J", "E", "XS", "VCP", "Z")
 _SYMBOL_TAGS = ("S", "W")
 # In 좋아하다 and 싫어하다, what precedes 하다 is no root.
 _ROOT = re.compile("([가-힣]{2,})(?<![아어워])하다")
 _DECOMPOSED_SYLLABLE = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?")
 
-
-class Morpheme(NamedTuple):
-    term: str
-    tag: str
-    start: int
-    end: int
+#: A term, Kiwi's tag, a start and an end.
+Morpheme = tuple[str, str, int, int]
 
 
 def is_available() -> bool:
@@ -52,24 +48,35 @@ def _kiwi(threads: int, process: int) -> Any:
 def find_morphemes(texts: list[str], threads: int) -> Iterator[list[Morpheme]]:
     """The morphemes of each text's Hangul. All else in it is left to the shared patterns."""
     composed = [_compose(text) for text in texts]
-    kiwi = _kiwi(threads, os.getpid())
-    analyses = kiwi.tokenize([text for text, _ in composed], normalize_coda=True)
+    texts = [text for text, _ in composed]
+    # Kiwi reads a string on the calling thread and a list on its own. So one thread needs no
+    # Kiwi of its own, which would take seconds to load.
+    kiwi = _kiwi(threads if threads > 1 else count_threads(-1), os.getpid())
+    analyze = partial(kiwi.tokenize, normalize_coda=True)
+    analyses = analyze(texts) if min(threads, len(texts)) > 1 else map(analyze, texts)
     for (_, offsets), tokens in zip(composed, analyses, strict=True):
         morphemes: list[Morpheme] = []
+        follows_prefix = False
         for token in tokens:
-            if token.tag.startswith(_SYMBOL_TAGS) or not _HANGUL.search(token.form):
+            tag = token.tag
+            if not (term := _term(token.form, token.lemma, tag)):
                 continue
-            term, start = _term(token), offsets[token.start]
+            start = offsets[token.start]
             # Without its prefix, 불친절 (unkind) would read as 친절 (kind).
-            if morphemes and morphemes[-1].tag == "XPN" and token.tag.startswith(("N", "XR")):
-                prefix = morphemes.pop()
-                term, start = prefix.term + term, prefix.start
-            morphemes.append(Morpheme(term, token.tag, start, offsets[token.end]))
+            if follows_prefix and tag.startswith(("N", "XR")):
+                prefix, _, start, _ = morphemes.pop()
+                term = prefix + term
+            morphemes.append((term, tag, start, offsets[token.end]))
+            follows_prefix = tag == "XPN"
         yield morphemes
 
 
-def _term(token: Any) -> str:
-    return f"-{token.form}" if token.tag.startswith(_AFFIX_TAGS) else root(token.lemma)
+@lru_cache(maxsize=20_000)
+def _term(form: str, lemma: str, tag: str) -> str | None:
+    """None for what is no Korean morpheme."""
+    if tag.startswith(_SYMBOL_TAGS) or not has_script(form, Script.HANGUL):
+        return None
+    return f"-{form}" if tag.startswith(_AFFIX_TAGS) else root(lemma)
 
 
 def _compose(text: str) -> tuple[str, range | list[int]]:

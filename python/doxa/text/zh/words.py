@@ -65,13 +65,18 @@ def jieba() -> Any:
     return segmenter
 
 
-def segment(runs: str, threads: int) -> Indices:
-    """The length of each word in runs of simplified characters. A space is a word too."""
-    cut = jieba().cut
+def cut(runs: str) -> list[str]:
+    """The words in runs of simplified characters. A space is a word too."""
+    # Guessing unknown words glues adverbs to adjectives (很差), and the rules then miss both.
+    words: list[str] = jieba().cut(runs, False)
+    return words
+
+
+def word_lengths(runs: str, threads: int) -> Indices:
+    """The length of each of those words."""
 
     def lengths(piece: str) -> Indices:
-        # Guessing unknown words glues adverbs to adjectives (很差), and the rules miss both.
-        words = cut(piece, False)
+        words = cut(piece)
         return np.fromiter(map(len, words), dtype=np.int32, count=len(words))
 
     pieces = _PIECE.findall(runs)
@@ -79,5 +84,6 @@ def segment(runs: str, threads: int) -> Indices:
         return np.concatenate(list(map(lengths, pieces)))
     from concurrent.futures import ThreadPoolExecutor
 
+    jieba()  # Or each thread would load one.
     with ThreadPoolExecutor(threads) as pool:
         return np.concatenate(list(pool.map(lengths, pieces)))

@@ -7,8 +7,12 @@ use crate::table::{AHEAD, Table};
 
 /// The bytes searched for spaces at once.
 const BLOCK: usize = 64;
-/// A chunk of up to this many bytes is its own key, padded with zeros.
+/// The bytes searched for the end of a chunk at once.
+const WINDOW: usize = 16;
+/// A chunk of up to this many bytes is its own key, padded with zeros, which no chunk holds.
 const SHORT: usize = 12;
+const BYTES_PER_NEW_CHUNK: usize = 5;
+const MOST_EXPECTED: usize = 1 << 15;
 
 type Key = [u32; SHORT / 4];
 
@@ -20,6 +24,17 @@ pub struct Found {
     pub offsets: Vec<u32>,
     /// The chunks never seen before, each followed by a space.
     pub unseen: Vec<u8>,
+    unseen_lengths: Vec<usize>,
+}
+
+impl Found {
+    pub fn unseen_chunks(&self) -> impl Iterator<Item = &[u8]> {
+        self.unseen_lengths.iter().scan(0, |start, length| {
+            let chunk = &self.unseen[*start..][..*length];
+            *start += length + 1;
+            Some(chunk)
+        })
+    }
 }
 
 #[derive(Default)]
@@ -35,6 +50,13 @@ pub struct Chunks {
 impl Chunks {
     pub fn len(&self) -> usize {
         self.short.len() + self.long.len()
+    }
+
+    /// Sizes an empty table for so much text. Growing it takes longer than filling it.
+    pub fn expect(&mut self, bytes: usize) {
+        if self.len() == 0 {
+            self.short = Table::with_capacity((bytes / BYTES_PER_NEW_CHUNK).min(MOST_EXPECTED));
+        }
     }
 
     /// Appends the chunks of a UTF-8 text to `found`.
@@ -57,13 +79,15 @@ impl Chunks {
                 self.short.prefetch(key.unwrap_or_default());
             }
             for ((&start, &key), number) in starts.iter().zip(&self.keys).zip(numbers) {
-                let chunk = || first_chunk(&padded[start as usize..]);
+                let chunk = || first_chunk(simd, &padded[start as usize..]);
                 *number = match key {
                     Some(key) => self.short.get_or_insert(key, next),
                     None => *self.long.entry_ref(chunk()).or_insert(next),
                 };
                 if *number == next {
-                    found.unseen.extend_from_slice(chunk());
+                    let chunk = chunk();
+                    found.unseen_lengths.push(chunk.len());
+                    found.unseen.extend_from_slice(chunk);
                     found.unseen.push(b' ');
                     next += 1;
                 }
@@ -98,9 +122,24 @@ fn find_starts<S: Simd>(simd: S, padded: &[u8], starts: &mut Vec<u32>, offsets: 
     }
 }
 
-/// The chunk that `rest` starts with. Control characters count as spaces, so no key holds a zero.
-fn first_chunk(rest: &[u8]) -> &[u8] {
-    let length = rest.iter().take_while(|&&byte| byte > b' ').count();
+/// The bytes before the first space or control character, or a number above [`WINDOW`].
+#[inline(always)]
+fn length_in<S: Simd>(simd: S, window: &[u8; WINDOW]) -> usize {
+    let spaces = u8x16::load_array_ref(simd, window).simd_le(b' ');
+    spaces.to_bitmask().trailing_zeros() as usize
+}
+
+/// The chunk that `rest` starts with.
+#[inline(always)]
+fn first_chunk<S: Simd>(simd: S, rest: &[u8]) -> &[u8] {
+    let mut length = 0;
+    for window in rest.as_chunks().0 {
+        let part = length_in(simd, window);
+        length += part.min(WINDOW);
+        if part < WINDOW {
+            break;
+        }
+    }
     &rest[..length.max(1)]
 }
 
@@ -108,8 +147,7 @@ fn first_chunk(rest: &[u8]) -> &[u8] {
 #[inline(always)]
 fn key_at<S: Simd>(simd: S, rest: &[u8]) -> Option<Key> {
     let window = rest.first_chunk().expect("a block of padding follows");
-    let spaces = u8x16::load_array_ref(simd, window).simd_le(b' ');
-    let length = spaces.to_bitmask().trailing_zeros() as usize;
+    let length = length_in(simd, window);
     (length <= SHORT).then(|| {
         let key = u128::from_le_bytes(*window) & ((1 << (8 * length.max(1))) - 1);
         [key as u32, (key >> 32) as u32, (key >> 64) as u32]

@@ -1,8 +1,8 @@
 //! Tokenizing without knowing any rule.
 //!
-//! A *chunk* is what lies between ASCII spaces, or a line break. A *word* is a token as it was
-//! typed, but in ASCII lower case. Most of both repeat, so the rules, which are in Python, see
-//! each distinct one once. A batch of texts takes three steps:
+//! A *chunk* is a line break, or what lies between ASCII spaces and control characters. A *word*
+//! is a token as it was typed, but in ASCII lower case. Most of both repeat, so the rules, which
+//! are in Python, see each distinct one once. A batch of texts takes three steps:
 //!
 //! 1. [`Scanner::scan`] returns the new chunks, and the rules find the tokens in them.
 //! 2. [`Scanner::cut`] returns the new words among those, and the rules give each its term.
@@ -91,12 +91,14 @@ impl Scanner {
     /// Reads UTF-8 texts. Returns the new chunks that are not plain, each followed by a space.
     pub fn scan(&mut self, texts: &[&[u8]]) -> Vec<u8> {
         let mut batch = Batch::default();
+        self.chunks
+            .expect(texts.iter().map(|text| text.len()).sum());
         dispatch!(self.simd, simd => for text in texts {
             self.chunks.read(simd, text, &mut batch.chunks);
             batch.text_stops.push(batch.chunks.numbers.len());
         });
         let mut unsplit = Vec::new();
-        for chunk in each(&batch.chunks.unseen) {
+        for chunk in batch.chunks.unseen_chunks() {
             let word = self.plain.word(chunk);
             if word.is_none() {
                 unsplit.extend_from_slice(chunk);
@@ -114,7 +116,7 @@ impl Scanner {
         let batch = &mut self.batch;
         let mut unsplit = Unsplit::new(unsplit, edges);
         let mut words = Vec::new();
-        for (chunk, word) in each(&batch.chunks.unseen).zip(&batch.plain_words) {
+        for (chunk, word) in batch.chunks.unseen_chunks().zip(&batch.plain_words) {
             let first = batch.spans.len();
             let mut add = |span: Range<usize>, word: &[u8]| {
                 batch.spans.push(span);
@@ -136,6 +138,7 @@ impl Scanner {
             edges.len() - unsplit.edges.len(),
         )?;
         words.make_ascii_lowercase();
+        self.words.expect(words.len());
         dispatch!(self.simd, simd => self.words.read(simd, &words, &mut batch.words));
         Ok(&batch.words.unseen)
     }
@@ -202,12 +205,6 @@ impl Scanner {
         }
         Ok(())
     }
-}
-
-/// The chunks of a list in which each is followed by a space.
-fn each(chunks: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let spaced = chunks.split_inclusive(|&byte| byte == b' ');
-    spaced.map(|chunk| &chunk[..chunk.len() - 1])
 }
 
 /// The chunks that the rules have split, and the edges of their tokens, as far as they are unread.
