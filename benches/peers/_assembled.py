@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from benches.corpora import data_folder
+from benches.segmenters import kiwi
 
 _SWEEPS = 200
 #: A word, its offsets, and whether it is a noun.
@@ -67,13 +68,13 @@ def analyze(source: Path, language: str, n_groups: int, threads: int) -> Outcome
     return Outcome(frame["sentiment"].to_numpy(), words, frame["cluster"].to_numpy())
 
 
-def words_of(texts: list[str], language: str, threads: int = 1) -> Iterator[list[str]]:
+def words_of(texts: list[str], language: str, threads: int) -> Iterator[list[str]]:
     """The content words of Chinese or Korean texts."""
     if language == "zh":
         import rjieba
 
         return ([word for word in rjieba.cut(text) if word.isalpha()] for text in texts)
-    analyses = _kiwi(threads).tokenize(texts)
+    analyses = kiwi(threads).tokenize(texts)
     return ([token.lemma for token in tokens if token.tag[:2] in _CONTENT] for tokens in analyses)
 
 
@@ -91,7 +92,7 @@ def noun_runs(texts: list[str], language: str) -> list[Mention]:
 
 def _tagged(texts: list[str], language: str) -> Iterable[list[Word]]:
     if language == "ko":
-        analyses = _kiwi(1).tokenize(texts)
+        analyses = kiwi(1).tokenize(texts)
         return ([(t.lemma, t.start, t.end, t.tag[:2] == "NN") for t in own] for own in analyses)
     return map(_tag_english if language == "en" else _tag_chinese, texts)
 
@@ -119,13 +120,6 @@ def _vader() -> Callable[[str], float]:
 
     vader = SentimentIntensityAnalyzer()
     return lambda text: vader.polarity_scores(text)["compound"]
-
-
-@cache
-def _kiwi(threads: int) -> Any:
-    from kiwipiepy import Kiwi
-
-    return Kiwi(num_workers=threads, load_multi_dict=False)
 
 
 def _vote(words: Iterable[str], language: str) -> float:

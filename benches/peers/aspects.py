@@ -14,11 +14,12 @@ from sklearn.svm import LinearSVC
 import doxa
 from benches.corpora import column
 from benches.pages import Row, duration
-from benches.peers._assembled import noun_runs, words_of
+from benches.peers._assembled import noun_runs
 from benches.peers._restaurants import field, rows_of_category, score_classes, score_terms
 from benches.peers._theme_samples import analyses
 from benches.race import race
-from benches.samples import SINGLE, SMALL, WHOLE, Batch, Sample
+from benches.samples import SINGLE, SMALL, WHOLE, Sample
+from benches.segmenters import segmenter_floor
 from benches.sweep import ratio, versus
 from doxa.aspects import ThemeMiner, read
 
@@ -113,7 +114,7 @@ def coverage() -> Iterator[Row]:
 
 
 def _warm_up(language: str) -> doxa.AspectMiner:
-    """Load both sides' dictionaries, and fit a miner to texts that no race uses but Korean's."""
+    """Load both sides' dictionaries, and fit a miner, on sentences of a treebank."""
     texts = column(f"{language}-treebank", sample=300)
     noun_runs(texts, language)
     _find_themes(texts)
@@ -126,13 +127,10 @@ def _find_themes(texts: list[str]) -> pd.DataFrame:
 
 
 def _race_mining(job: str, sample: Sample, mine: Callable[[list[str]], object]) -> Row:
-    def kiwi(batch: Batch) -> object:
-        return list(words_of(batch.texts, "ko"))
-
     return {"Job": job} | versus(
         sample,
         lambda batch: mine(batch.texts),
         {_PEERS[sample.language]: lambda batch: noun_runs(batch.texts, sample.language)},
-        floor=("Kiwi", kiwi) if sample.language == "ko" else None,
+        floor=segmenter_floor(sample.language),
         patience=1,
     )
