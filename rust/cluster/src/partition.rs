@@ -7,7 +7,7 @@
 use fearless_simd::Simd;
 
 use crate::points::{Metric, Point};
-use crate::table::Table;
+use crate::table::{LANES, Table};
 use crate::{Error, UNASSIGNED};
 
 /// A gain below this share of a point's squared length may be `f32` rounding.
@@ -19,8 +19,8 @@ pub struct Move {
     pub to: u32,
     /// Negative when the point is better off where it is.
     pub gain: f64,
-    /// Whether another centre is nearer than its own. Then moving gains, but not only then.
-    pub is_stray: bool,
+    /// Whether it gains and, where only strays may move, another centre is nearer than its own.
+    pub is_tempting: bool,
 }
 
 pub struct Partition {
@@ -79,13 +79,14 @@ impl Partition {
         simd: impl Simd,
         point: &Point,
         from: u32,
+        only_strays: bool,
         scratch: &mut [f64],
     ) -> Move {
         self.composites.dots(simd, point, scratch);
         let gains = &mut scratch[..self.sizes.len()];
         let own_dot = gains.get(from as usize);
         let leaving = own_dot.map_or(0.0, |&dot| self.change(from as usize, point, dot, -1.0));
-        let is_stray = own_dot.is_none_or(|&dot| {
+        let may_move = own_dot.filter(|_| only_strays).is_none_or(|&dot| {
             let own = self.nearness(from as usize, dot);
             let others = gains.iter().enumerate();
             others.fold(false, |stray, (cluster, &dot)| {
@@ -104,18 +105,13 @@ impl Partition {
         if let Some(staying) = gains.get_mut(from as usize) {
             *staying = f64::NEG_INFINITY;
         }
-        let mut best = Move {
-            to: 0,
-            gain: gains[0],
-            is_stray,
-        };
-        for (to, &gain) in (0..).zip(&*gains) {
-            if gain > best.gain {
-                (best.to, best.gain) = (to, gain);
-            }
+        let (to, joining) = first_largest(gains);
+        let gain = joining + leaving;
+        Move {
+            to,
+            gain,
+            is_tempting: may_move && gain > 0.0,
         }
-        best.gain += leaving;
-        best
     }
 
     /// Makes the move if it still gains, and says whether it did. No cluster is ever emptied.
@@ -167,6 +163,20 @@ impl Partition {
         self.sizes[cluster] = size;
         self.worths[cluster] = worth(self.metric, squared_length, size);
     }
+}
+
+/// Its place and value. Running maxima side by side spare each comparison a wait for the last.
+#[inline(always)]
+fn first_largest(values: &[f64]) -> (u32, f64) {
+    let larger = |a: f64, b: f64| if b > a { b } else { a };
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let mut maxima = [f64::NEG_INFINITY; LANES];
+    for chunk in chunks {
+        maxima = std::array::from_fn(|lane| larger(maxima[lane], chunk[lane]));
+    }
+    let largest = rest.iter().copied().chain(maxima).fold(values[0], larger);
+    let place = values.iter().position(|&value| value == largest);
+    (place.unwrap_or(0) as u32, largest)
 }
 
 #[inline(always)]

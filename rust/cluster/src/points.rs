@@ -132,6 +132,7 @@ impl<'a> Points<'a> {
     }
 
     /// Asks for a row that will be read soon, so that scattered rows arrive from memory together.
+    #[inline(always)]
     pub fn prefetch(&self, row: u32) {
         let point = self.get(row);
         for at in (0..point.values.len()).step_by(VALUES_PER_LINE) {

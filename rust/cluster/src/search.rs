@@ -187,9 +187,13 @@ impl<'a> Search<'a> {
         }
         for (&place, offer) in places.iter().zip(offers) {
             let point = self.points.get(self.rows[place]);
-            *offer = self
-                .partition
-                .best_move(simd, &point, self.labels[place], &mut scratch);
+            *offer = self.partition.best_move(
+                simd,
+                &point,
+                self.labels[place],
+                self.only_strays,
+                &mut scratch,
+            );
         }
     }
 
@@ -200,8 +204,7 @@ impl<'a> Search<'a> {
             let is_new = from == UNASSIGNED;
             let margin = if is_new { 0.0 } else { offer.gain.abs() };
             self.visits[place] = Visit { time, margin };
-            let is_tempted = offer.gain > 0.0 && (offer.is_stray || !self.only_strays);
-            if (is_new || is_tempted)
+            if (is_new || offer.is_tempting)
                 && self
                     .partition
                     .try_move(&self.points.get(self.rows[place]), from, offer.to)

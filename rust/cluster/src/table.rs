@@ -2,7 +2,7 @@
 //! them in one contiguous run. This is the hot loop of the crate.
 
 use doxa_base::memory;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, f32x16, prelude::*};
 
 use crate::Error;
 use crate::points::Point;
@@ -76,15 +76,15 @@ impl Table {
     /// The point's dot product with every vector.
     #[inline(always)]
     pub fn dots(&self, simd: impl Simd, point: &Point, dots: &mut [f64]) {
-        let zero = f32x8::splat(simd, 0.0);
+        let (zero, wide_zero) = (f32x8::splat(simd, 0.0), f32x16::splat(simd, 0.0));
         for (block, dots) in dots.chunks_mut(4 * LANES).enumerate() {
             let first = block * 4 * LANES;
             match dots.len() / LANES {
                 0 => self.block::<_, 1, 4>([0.0; 2], point, first, dots),
                 1 => self.block::<_, 1, 4>(zero, point, first, dots),
-                2 => self.block::<_, 2, 2>(zero, point, first, dots),
+                2 => self.block::<_, 1, 2>(wide_zero, point, first, dots),
                 3 => self.block::<_, 3, 2>(zero, point, first, dots),
-                _ => self.block::<_, 4, 2>(zero, point, first, dots),
+                _ => self.block::<_, 2, 2>(wide_zero, point, first, dots),
             }
         }
     }
@@ -164,19 +164,26 @@ trait Register: Copy {
     fn lanes(&self) -> &[f32];
 }
 
-impl<S: Simd> Register for f32x8<S> {
-    const LEN: usize = LANES;
+macro_rules! simd_register {
+    ($vector:ident, $len:expr) => {
+        impl<S: Simd> Register for $vector<S> {
+            const LEN: usize = $len;
 
-    #[inline(always)]
-    fn plus(self, cells: &[f32], scale: f32) -> Self {
-        self + Self::from_slice(self.simd, cells) * scale
-    }
+            #[inline(always)]
+            fn plus(self, cells: &[f32], scale: f32) -> Self {
+                self + Self::from_slice(self.simd, cells) * scale
+            }
 
-    #[inline(always)]
-    fn lanes(&self) -> &[f32] {
-        self.as_slice()
-    }
+            #[inline(always)]
+            fn lanes(&self) -> &[f32] {
+                self.as_slice()
+            }
+        }
+    };
 }
+
+simd_register!(f32x8, LANES);
+simd_register!(f32x16, 2 * LANES);
 
 impl<const LEN: usize> Register for [f32; LEN] {
     const LEN: usize = LEN;
