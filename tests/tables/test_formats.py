@@ -160,6 +160,7 @@ def test_a_broken_json_line_is_a_damaged_row(saved):
         ("a.parquet", FILES["table.parquet"][:-20], {}, "damaged or cut short"),
         ("a.parquet", UNPACKED_PARQUET.replace(b"bagel", b"\xffagel"), {}, "damaged or cut short"),
         ("a.json", FILES["records.json"][:-20], {}, "not valid JSON at line 36"),
+        ("a.json", f"[{'1' * 5000}]", {}, "thousands of digits"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",

@@ -28,6 +28,7 @@ def test_files_past_each_limit_are_refused_under_a_memory_cap(saved, tmp_path):
     saved(gzip.compress(bytes(2**24)) * 129, "packed.csv.gz")
     saved(to_ods(ods_row(["word"], rows=1_000_000, columns=90)), "repeated.ods")
     saved("review\n" + "a" * 10_000_001, "long.csv")
+    saved("id,review\n" + "1,fine\n" * 6000 + "2," + "a" * 10_000_001, "late.csv")
     saved(f'["{"a" * 10_000_001}"]', "long.json")
     saved("review" + ",a" * 20_000 + "\nfine" + ",1" * 20_000, "wide.csv")
     saved("id,review\n" + "1,fine\n" * 300 + 'a","b\n' * 20_000, "quotes.csv")
@@ -39,6 +40,7 @@ def test_files_past_each_limit_are_refused_under_a_memory_cap(saved, tmp_path):
         "repeated.ods": "bytes of memory",
         "tall.parquet": "limit of 10,000,000 rows",
         "long.csv": "limit of 10,000,000 characters",
+        "late.csv": "limit of 10,000,000 characters",
         "long.json": "limit of 10,000,000 characters",
         "wide.csv": "limit of 16,384 columns",
         "quotes.csv": "too many unclosed quotes",

@@ -97,3 +97,10 @@ def test_results_never_overwrite_input_columns():
     assert joined.columns.tolist() == ["topic", "doxa_topic", "doxa_doxa_topic", "status"]
     assert joined.iloc[0].tolist() == ["theirs", "last run's", 3, "ok"]
     assert frame.shape == (1, 2)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json"])
+def test_numbers_that_arrow_cannot_hold(tmp_path, suffix):
+    columns = {"swapped": np.array([1, 2], ">i4"), "sparse": pd.arrays.SparseArray([1, 2])}
+    write_table(pd.DataFrame(columns), tmp_path / f"out{suffix}")
+    assert read_table(tmp_path / f"out{suffix}").to_numpy().tolist() == [[1, 1], [2, 2]]

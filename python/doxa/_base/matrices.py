@@ -28,7 +28,7 @@ def check_data(model: Any, X: Any, y: Any = "no_validation", **options: Any) -> 
 def _is_ready(model: Any, X: Any, dtype: Any) -> bool:
     """Whether ``validate_data`` would return the matrix as it is, and warn of nothing."""
     return (
-        sparse.issparse(X)
+        isinstance(X, sparse.csr_array | sparse.csr_matrix)
         and X.shape[0] > 0
         and X.shape[1:] == (getattr(model, "n_features_in_", None),)
         and not hasattr(model, "feature_names_in_")

@@ -41,9 +41,10 @@ def check_probe(step: Any, state: dict[str, Any], saved: dict[str, Any]) -> None
     is_same = not holds_steps or parameters <= step.get_params(deep=False).keys()
     for method, expected in saved["answers"].items():
         answer = _answer(step, method, saved["width"])
-        is_same &= np.shape(answer) == np.shape(expected) and np.allclose(
-            np.array(answer, float), expected, rtol=1e-4, atol=1e-6
-        )
+        if answer is None or len(answer) != len(expected):
+            is_same = False
+        else:
+            is_same &= np.allclose(answer, expected, rtol=1e-4, atol=1e-6)
     if not is_same:
         raise InputError(
             f"its {type(step).__name__} was saved with scikit-learn {saved['scikit-learn']:.20}, "

@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -64,9 +65,9 @@ def column_to_arrow(column: pd.Series) -> pa.Array:
     """The same text as :func:`column_text` gives, with few Python strings on the way."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return by_category(column, column_text(pd.Series(column.cat.categories)), missing="")
-    is_numeric = column.dtype.kind in "iufb" and not isinstance(column.dtype, pd.SparseDtype)
-    if is_numeric or holds_arrow_text(column):
-        return arrow_text(in_one_array(pa.array(column)))
+    if column.dtype.kind in "iufb" or holds_arrow_text(column):
+        with suppress(TypeError, NotImplementedError):  # Sparse, byte-swapped or over 64 bits.
+            return arrow_text(in_one_array(pa.array(column)))
     return to_arrow(column_text(column))
 
 

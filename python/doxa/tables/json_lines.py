@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow.json import ParseOptions, ReadOptions, read_json
 
 from doxa._base.errors import InputError
 from doxa.tables.cells import arrow_text
-from doxa.tables.lines import Lines, as_cell, as_file, take_turns
+from doxa.tables.lines import Lines, as_file, take_turns
 from doxa.tables.pieces import Piece
 from doxa.tables.records import DECODER, PIECE_ROWS, Broken, RecordPacker
 
@@ -22,8 +21,7 @@ _SAMPLE_RECORDS = 200
 
 def read_json_lines(lines: Lines, name: str) -> Iterator[Piece]:
     """Read a record a line. A line that is not JSON is kept as a damaged row."""
-    head = list(filterfalse(str.isspace, lines.peek(PIECE_ROWS)))
-    if head and not any(map(is_json, head)):
+    if not _starts_as_json(lines):
         raise InputError(f"{name} is not JSON Lines: none of its lines is a whole JSON value")
     packer, schema = RecordPacker(name), pa.schema([])
 
@@ -41,6 +39,14 @@ def read_json_lines(lines: Lines, name: str) -> Iterator[Piece]:
         return None
 
     return take_turns(lines, parse_block, read_records, PIECE_ROWS)
+
+
+def _starts_as_json(lines: Lines) -> bool:
+    """Whether any of the first lines is JSON, or else all are blank."""
+    if any(map(is_json, lines.peek(1))):
+        return True
+    head = lines.peek(PIECE_ROWS)
+    return any(map(is_json, head)) or all(map(str.isspace, head))
 
 
 def is_json(line: str) -> bool:
@@ -64,17 +70,20 @@ def _widen(schema: pa.Schema, records: list[Any]) -> pa.Schema:
 
 def _parse_alike(block: bytes, schema: pa.Schema) -> dict[str, pa.Array]:
     """The cells of records that fit the schema. It raises wherever Python might read otherwise."""
-    lines = pc.ascii_rtrim_whitespace(pc.split_pattern(as_cell(block.rstrip()), "\n").values)
+    block = block.replace(b"\r\n", b"\n") if b"\r" in block else block
+    text = np.frombuffer(block, np.uint8)[: len(block) - block.endswith(b"\n")]
+    breaks = np.flatnonzero(text == ord("\n"))
     # No object can go on to the next line after a closing brace and before an opening one.
-    are_objects = pc.and_(pc.starts_with(lines, "{"), pc.ends_with(lines, "}"))
-    if are_objects.false_count or (b"\r" in block and block.count(b"\r") != block.count(b"\r\n")):
+    starts, ends = np.append(0, breaks + 1), np.append(breaks, len(text)) - 1
+    are_objects = (ends > starts).all() and (text[starts] == ord("{")).all()
+    if not (are_objects and (text[ends] == ord("}")).all()) or b"\r" in block:
         raise ValueError("a line is not an object")
     table = read_json(
         as_file(block),
         ReadOptions(use_threads=False, block_size=len(block) + 1),
         ParseOptions(explicit_schema=schema, unexpected_field_behavior="error"),
     )
-    if len(table) != len(lines):
+    if len(table) != len(starts):
         raise ValueError("a line holds several objects")
     table.validate(full=True)  # An escape may stand for half an emoji.
     fields = list(_flatten(table.to_struct_array().combine_chunks()))

@@ -111,7 +111,7 @@ def take_turns(
             yield piece
         if used > SMALL_BLOCK_BYTES:
             turn = FIRST_TURN_ROWS
-        if 2 * used < len(block):
+        if used < len(block):
             yield read_rows(turn)
             turn = min(2 * turn, most_rows)
         size = min(max(4 * used, 2 * SMALL_BLOCK_BYTES), BLOCK_BYTES)

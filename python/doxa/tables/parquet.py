@@ -1,5 +1,6 @@
 """Parquet, whose columns keep the types that they were saved with."""
 
+import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -7,6 +8,7 @@ import pyarrow as pa
 
 from doxa._base import limits
 from doxa.tables.cells import in_one_array
+from doxa.tables.lines import as_file
 from doxa.tables.pieces import Piece
 from doxa.tables.source import Source
 
@@ -18,8 +20,8 @@ def read_parquet(source: Source) -> Iterator[Piece]:
     """Read every column but a nameless index, with the fields of a struct as columns."""
     from pyarrow.parquet import ParquetFile
 
-    content = source.file or pa.BufferReader(source.read())
-    with ParquetFile(content, buffer_size=2**20, pre_buffer=False) as file:
+    content = pa.OSFile(os.fsencode(source.file)) if source.file else as_file(source.read())
+    with content, ParquetFile(content, buffer_size=2**20, pre_buffer=False) as file:
         about, size = file.metadata, 0
         if source.is_whole:
             limits.ROWS.check(about.num_rows, source.name)

@@ -4,6 +4,7 @@ pyarrow takes any quoting without complaint, so it is given only the rows before
 the strict csv module would reject. Nothing is mended or flagged here.
 """
 
+import codecs
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from doxa._base import limits
 from doxa._base.arrays import Bounds
 from doxa.tables.cells import TEXT, in_one_array, is_blank
 from doxa.tables.header import Row
@@ -39,8 +41,12 @@ def parse_sound_rows(block: bytes, dialect: Dialect, names: Row) -> tuple[Piece,
     """The sound rows at the start of a block, and how many bytes those take."""
     # pyarrow needs one byte. A row that holds the stand-in is too wide, and so is left alone.
     delimiter = "\x1f" if dialect.delimiter == NO_DELIMITER else dialect.delimiter
-    # pyarrow skips no padding, and would drop a byte order mark.
-    if dialect.padded or not "\0" < delimiter < "\x80" or block.startswith("\ufeff".encode()):
+    if (
+        dialect.padded
+        or not "\0" < delimiter < "\x80"
+        or block.startswith(codecs.BOM_UTF8)  # pyarrow would drop it.
+        or len(block) > limits.TEXT.most  # A single line, which Python holds to the limit.
+    ):
         return None
     quoted, end = _find_quoted_cells(block, ord(delimiter), one_line=dialect.careless)
     misfits: list[str] = []
@@ -60,8 +66,8 @@ def parse_sound_rows(block: bytes, dialect: Dialect, names: Row) -> tuple[Piece,
             table = csv.read_csv(as_file(memoryview(block)[:end]), *options)
             columns = list(map(in_one_array, _without_blank_rows(table).columns))
             return Piece.of_sound(names, columns), end
-        # This may find an earlier line that starts alike, or none, which only stops sooner.
-        end = block.find(b"\n" + misfits.pop().encode(), 0, end) + 1 if misfits else 0
+        # This may find the same text in an earlier row, which only stops sooner.
+        end = max(block.find(misfits.pop().encode(), 0, end), 0) if misfits else 0
     return None
 
 

@@ -2,15 +2,17 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from doxa._base.arrays import Bounds, Mask
 from doxa._base.errors import InputError
-from doxa._base.formulas import defuse
+from doxa._base.formulas import FORMULA_START, SIGNED_NUMBER
 from doxa.tables.cells import (
     TEXT,
     by_category,
@@ -22,12 +24,14 @@ from doxa.tables.cells import (
 )
 
 BATCH_ROWS = 10_000
+# What makes up a cell or a row, in order: an array has a part for each row, and a string for all.
+Parts = list[pa.Array | str]
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def column_batches(frame: pd.DataFrame) -> Iterator[list[pd.Series]]:
     """The columns of each few thousand rows."""
-    for start in range(0, len(frame), BATCH_ROWS):
+    for start in range(0, 0 if frame.empty else len(frame), BATCH_ROWS):
         yield [column for _, column in frame.iloc[start : start + BATCH_ROWS].items()]
 
 
@@ -39,49 +43,50 @@ def csv_bytes(
 ) -> Iterator[pa.Buffer]:
     """The header and the rows in UTF-8, with an apostrophe before what a spreadsheet would run."""
 
-    def spell(columns: Sequence[pd.Series]) -> pa.Buffer:
-        parts = []
-        for column in columns:
-            cells = column_to_arrow(column)
-            if column.dtype.kind in "iufb":
-                parts += [cells]
-            else:
-                parts += _quoted(_defused(clean(cells)), delimiter)
-            parts.append(delimiter)
+    def spell_text(cells: pa.Array) -> Parts:
+        return _csv_parts(clean(cells), delimiter)
+
+    def spell(column: pd.Series) -> Parts:
+        cells = column_to_arrow(column)
+        return [cells] if column.dtype.kind in "iufb" else spell_text(cells)
+
+    def join(columns: list[Parts]) -> pa.Buffer:
         if len(columns) == 1:  # Its empty cell would be an empty line, which is no row.
-            parts.insert(0, pc.if_else(pc.equal(cells, ""), _text('""'), _text("")))
-        return _joined([*parts[:-1], line_end])
+            is_empty = pc.equal(_joined(columns[0]), "")
+            columns = [[_where(is_empty, '""'), *columns[0]]]
+        parts = [part for column in columns for part in (*column, delimiter)]
+        return _bytes_of([*parts[:-1], line_end])
 
     header = None
     for frame in frames:
         if header is None:
             header = frame.columns
-            yield spell([pd.Series([str(name)], dtype=object) for name in header])
+            yield join([spell_text(to_arrow([str(name)])) for name in header])
         elif late := [name for name in frame.columns if name not in header]:
             raise InputError(
                 f"the column {late[0]!r} first appears after the header was printed; use --out"
             )
         aligned = frame if frame.columns.equals(header) else frame.reindex(columns=header)
-        yield from map(spell, column_batches(aligned))
+        for columns in column_batches(aligned):
+            yield join(list(map(spell, columns)))
 
 
-def _defused(cells: pa.Array) -> pa.Array:
+def _csv_parts(cells: pa.Array, delimiter: str) -> Parts:
+    """Texts with quotes only where they need them. pyarrow's writer would quote them all."""
+    text, bounds = _unpack(cells)
+    quotes = text == ord('"')
+    parts = [pc.replace_substring(cells, '"', '""') if quotes.any() else cells]
     # No formula starts with a letter or a digit, and most cells do.
-    starts_with_word = pc.utf8_is_alnum(pc.utf8_slice_codeunits(cells, 0, 1))
-    return respell(cells, pc.invert(starts_with_word), defuse)
-
-
-def _quoted(cells: pa.Array, delimiter: str) -> list[pa.Array]:
-    """The parts of cells that have quotes only where they need them, unlike pyarrow's writer's."""
-    needs_quotes = _holds(cells, f'{delimiter}"\r\n')
-    if not needs_quotes.true_count:
-        return [cells]
-    quote = pc.if_else(needs_quotes, _text('"'), _text(""))
-    return [quote, pc.replace_substring(cells, '"', '""'), quote]
-
-
-def _holds(cells: pa.Array, characters: str) -> pa.Array:
-    return pc.match_substring_regex(cells, f"[{characters}]")
+    if len(text) and not text.take(bounds[:-1], mode="clip").tobytes().isalnum():
+        is_formula = pc.match_substring_regex(cells, FORMULA_START)
+        if is_formula.true_count:
+            is_number = pc.match_substring_regex(cells, SIGNED_NUMBER)
+            parts.insert(0, _where(pc.and_not(is_formula, is_number), "'"))
+    marks = quotes | (text == ord(delimiter)) | (text == ord("\n")) | (text == ord("\r"))
+    if not marks.any():
+        return parts
+    quote = _where(_holding(marks, bounds), '"')
+    return [quote, *parts, quote]
 
 
 def json_bytes(frames: Iterable[pd.DataFrame], *, as_lines: bool) -> Iterator[pa.Buffer | bytes]:
@@ -94,26 +99,26 @@ def json_bytes(frames: Iterable[pd.DataFrame], *, as_lines: bool) -> Iterator[pa
         keys = [f"{', ' * (at > 0)}{name}: " for at, name in enumerate(names)]
         for columns in column_batches(frame):
             pairs = ([key, *_json_parts(cells)] for key, cells in zip(keys, columns, strict=True))
-            yield _joined([before, *(part for pair in pairs for part in pair), after])[skipped:]
+            yield _bytes_of([before, *(part for pair in pairs for part in pair), after])[skipped:]
             skipped = 0
     yield b"" if as_lines else b"\n]\n"
 
 
-def _json_parts(column: pd.Series) -> list[pa.Array]:
+def _json_parts(column: pd.Series) -> Parts:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return [by_category(column, _json_texts(column.cat.categories.tolist()), missing="null")]
     missing = pa.array(column.isna().to_numpy(dtype=bool))
     if holds_arrow_text(column):
         cells = column_to_arrow(column)
-        cells = respell(
-            cells, _holds(cells, r'\x00-\x1f"\\'), lambda cell: _encode_json(cell)[1:-1]
-        )
-        quote = pc.if_else(missing, _text(""), _text('"'))
-        return [pc.if_else(missing, _text("null"), quote), cells, quote]
+        text, bounds = _unpack(cells)
+        escaped = _holding((text < ord(" ")) | (text == ord('"')) | (text == ord("\\")), bounds)
+        cells = respell(cells, escaped, lambda cell: _encode_json(cell)[1:-1])
+        quote = _where(pc.invert(missing), '"')
+        return [_where(missing, "null"), quote, cells, quote]
     if column.dtype.kind in "iuf":
         cells = column_to_arrow(column)
         # JSON has no infinity, and a whole float keeps its point.
-        unlike = pc.invert(_holds(cells, ".")) if column.dtype.kind == "f" else missing
+        unlike = pc.invert(pc.match_substring(cells, ".")) if column.dtype.kind == "f" else missing
         return [respell(cells, unlike, lambda cell: _json_texts([float(cell or "nan")])[0])]
     return [to_arrow(_json_texts(column.tolist()))]
 
@@ -139,14 +144,29 @@ def plain_value(cell: object) -> object:
     return cell_text(cell) or None
 
 
-def _text(text: str) -> pa.Scalar:
-    return pa.scalar(text, TEXT)
+def _unpack(cells: pa.Array) -> tuple[NDArray[np.uint8], Bounds]:
+    """The bytes of all the cells, and the bounds of each."""
+    _, offsets, data = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
+    return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
-def _joined(parts: Sequence[pa.Array | str]) -> pa.Buffer:
-    """The bytes of each row's parts, one row after another."""
-    arguments = [_text(part) if isinstance(part, str) else part for part in [*parts, ""]]
-    rows = pc.binary_join_element_wise(*arguments)
-    if isinstance(rows, pa.Scalar):  # A table without columns.
-        return rows.as_buffer()
-    return rows.buffers()[2][: pc.sum(pc.binary_length(rows)).as_py()]
+def _holding(marks: Mask, bounds: Bounds) -> pa.Array:
+    """Whether each cell holds any of the marked bytes."""
+    return pa.array(np.diff(np.searchsorted(np.flatnonzero(marks), bounds)) > 0)
+
+
+def _where(condition: pa.Array, text: str) -> pa.Array:
+    return to_arrow(["", text]).take(condition.cast(pa.int8()))
+
+
+def _joined(parts: Parts) -> pa.Array:
+    arguments = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in [*parts, ""]]
+    return pc.binary_join_element_wise(*arguments)
+
+
+def _bytes_of(parts: Parts) -> pa.Buffer:
+    """Each row's parts, one row after another."""
+    rows = _joined(parts)
+    # A table without columns gives a single value.
+    return rows.as_buffer() if isinstance(rows, pa.Scalar) else pa.py_buffer(_unpack(rows)[0])
