@@ -92,7 +92,7 @@ def noun_runs(texts: list[str], language: str) -> list[Mention]:
 
 def _tagged(texts: list[str], language: str) -> Iterable[list[Word]]:
     if language == "ko":
-        analyses = kiwi(1).tokenize(texts)
+        analyses = kiwi().tokenize(texts)
         return ([(t.lemma, t.start, t.end, t.tag[:2] == "NN") for t in own] for own in analyses)
     return map(_tag_english if language == "en" else _tag_chinese, texts)
 

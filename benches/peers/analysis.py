@@ -24,6 +24,7 @@ from benches.peers._assembled import Outcome
 from benches.processes import in_new_process, peak_megabytes, run_doxa, run_script
 from benches.race import race
 from benches.samples import SMALL, Batch, Sample
+from benches.segmenters import import_floor
 from benches.sweep import ratio, versus
 from doxa.analysis.subjects import usual_count
 
@@ -41,16 +42,6 @@ import sys, pathlib
 from benches.peers._assembled import analyze
 analyze(pathlib.Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
 """
-_IMPORTS = "import pandas, sklearn.base"
-_LOADS = {
-    "en": ("Imports", _IMPORTS),
-    "zh": ("Imports, rjieba", f"{_IMPORTS}, rjieba; rjieba.cut('好')"),
-    "ko": (
-        "Imports, Kiwi",
-        f"{_IMPORTS}, sys; from benches.peers._assembled import words_of\n"
-        f"list(words_of(pandas.read_csv(sys.argv[1])['text'].tolist(), 'ko', {_THREADS}))",
-    ),
-}
 
 
 def pipeline() -> Iterator[Row]:
@@ -68,9 +59,8 @@ def pipeline() -> Iterator[Row]:
         finishes = race(entrants, _THREADS)
     for name, finish in finishes.items():
         lead = "" if name == "doxa" else ratio(finishes["doxa"].seconds, finish.seconds)
-        yield {"Tools": name, "Time": duration(finish.seconds), "Ratio": lead} | judge(
-            finish.result
-        )
+        timing = {"Tools": name, "Time": duration(finish.seconds), "Ratio": lead}
+        yield timing | judge(finish.result)
 
 
 def calls() -> Iterator[Row]:
@@ -87,16 +77,11 @@ def commands() -> Iterator[Row]:
         with TemporaryDirectory() as scratch:
             source = batch.write_csv(Path(scratch) / "reviews.csv")
             options = source, language, usual_count(len(batch.texts)), _THREADS
-            floor, code = _LOADS[language]
-            code += "\nimport os; os._exit(0)"
             yield versus(
                 str(sample),
                 partial(_run_command, source, scratch),
                 {_PEERS[language]: partial(run_script, _SCRIPT, *options, threads=_THREADS)},
-                floor=(
-                    floor,
-                    partial(run_script, code, source, threads=_THREADS),
-                ),
+                floor=import_floor(language),
             )
 
 
