@@ -1,11 +1,10 @@
-"""The corpora of the topic benchmarks, and each library's way to fit them."""
+"""The inputs of the topic benchmarks, and each library's way to fit them."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import tomotopy
@@ -17,10 +16,12 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 import doxa
 from benches.corpora import column
+from benches.pages import Row, duration
+from benches.race import MOST_ROUNDS, Finish, race
+from benches.samples import Sample
+from benches.sweep import ratio
 
 ALPHA, ETA = 0.1, 0.01
-# The rows to take of each corpus.
-CORPORA = {"en-newsgroups": 18_846, "en-imdb": 25_000, "zh-shopping": 62_774}
 # topica would otherwise go on sampling, and keep and score its draws.
 TOPICA_LAST_STATE = {
     "num_samples": 1,
@@ -30,16 +31,13 @@ TOPICA_LAST_STATE = {
 }
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Corpus:
     """Counts to train on, and held-out documents as column numbers in the order of the text."""
 
-    name: str
+    sample: Sample
     counts: csr_array
     held_out: list[list[int]]
-
-    def __str__(self) -> str:
-        return f"{self.name}, {self.counts.sum() / 1e6:.2f}M tokens"
 
     @cached_property
     def documents(self) -> list[list[str]]:
@@ -49,27 +47,31 @@ class Corpus:
         return doxa.metrics.perplexity(topics, self.held_out, alpha=ALPHA)
 
 
-@dataclass
-class Fit:
-    """``topics`` has the corpus's columns. Only samplers have a ``log_likelihood``."""
-
-    model: Any
-    seconds: float
-    topics: np.ndarray
-    log_likelihood: float = np.nan
-
-
 @cache
-def load(name: str, share: float = 1.0, held_out_share: float = 0.1) -> Corpus:
-    """Stop words go, and so do words in fewer than five documents."""
-    texts = column(name, sample=int(CORPORA[name] * share))
+def load(sample: Sample, held_out_share: float = 0.1) -> Corpus:
+    """Stop words go, and so do rare words."""
+    texts = sample.first().texts
     cut = int(len(texts) * held_out_share)
-    vectorizer = doxa.Vectorizer(min_df=5, stop_words="auto")
+    vectorizer = doxa.Vectorizer(min_df=5 if len(texts) > 1000 else 2, stop_words="auto")
     counts, tokenizer = vectorizer.fit_transform(texts[cut:]), doxa.Tokenizer()
-    columns = {word: at for at, word in enumerate(vectorizer.get_feature_names_out())}
+    columns = vectorizer.vocabulary_
     held_out = [[columns[w] for w in tokenizer(text) if w in columns] for text in texts[:cut]]
     counts = counts[np.diff(counts.indptr) > 0]
-    return Corpus(name, counts, [document for document in held_out if len(document) > 1])
+    return Corpus(sample, counts, [document for document in held_out if len(document) > 1])
+
+
+def tagged_news(size: int | None) -> list[tuple[csr_array, list[list[str]]]]:
+    """The counts and labels of en-reuters' published training set, and of its test set."""
+    texts, labels, splits = (
+        np.array(column("en-reuters", field, size), dtype=object)
+        for field in ("text", "labels", "split")
+    )
+    is_train = splits == "train"
+    vectorizer = doxa.Vectorizer(min_df=2 if size else 5, stop_words="auto")
+    counts = vectorizer.fit(texts[is_train]).transform(texts)
+    has_words = np.diff(counts.indptr) > 0
+    parts = is_train & has_words, ~is_train & has_words
+    return [(counts[rows], labels[rows].tolist()) for rows in parts]
 
 
 def word_lists(counts: csr_array) -> Iterator[list[str]]:
@@ -79,43 +81,55 @@ def word_lists(counts: csr_array) -> Iterator[list[str]]:
         yield names[counts.indices[start:end].repeat(counts.data[start:end])].tolist()
 
 
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+class Trainer(NamedTuple):
+    """A model that has its corpus. Only ``train`` is timed, and the rest follow it."""
+
+    model: Any
+    train: Callable[[], Any]
+    topics: Callable[[], np.ndarray]
+    log_likelihood: Callable[[], float] | None = None
 
 
-def fit_doxa(corpus: Corpus, n_topics: int, n_iter: int, threads: int, **options: Any) -> Fit:
-    model = doxa.LDA(n_topics, alpha=ALPHA, eta=ETA, n_iter=n_iter, n_jobs=threads, **options)
-    _, seconds = timed(lambda: model.fit(corpus.counts))
-    return Fit(model, seconds, model.components_, model.log_likelihood_)
+#: Takes a corpus, and the numbers of topics, of passes and of threads.
+Library = Callable[[Corpus, int, int, int], Trainer]
 
 
-def new_tomotopy(n_topics: int, documents: Iterator[list[str]]) -> tomotopy.LDAModel:
+def with_doxa(corpus: Corpus, n_topics: int, passes: int, threads: int, **options: Any) -> Trainer:
+    model = doxa.LDA(n_topics, alpha=ALPHA, eta=ETA, n_iter=passes, n_jobs=threads, **options)
+    train = partial(model.fit, corpus.counts)
+    return Trainer(model, train, lambda: model.components_, lambda: model.log_likelihood_)
+
+
+def with_tomotopy(corpus: Corpus, n_topics: int, passes: int, threads: int) -> Trainer:
     model = tomotopy.LDAModel(k=n_topics, alpha=ALPHA, eta=ETA, seed=1)
     model.optim_interval = 0
-    for document in documents:
+    for document in word_lists(corpus.counts):
         model.add_doc(document)
-    return model
+
+    def topics() -> np.ndarray:
+        rows = np.array([model.get_topic_word_dist(topic) for topic in range(n_topics)])
+        return _by_column(rows, model.used_vocabs)
+
+    train = partial(model.train, passes, workers=threads)
+    return Trainer(model, train, topics, lambda: model.ll_per_word)
 
 
-def fit_tomotopy(corpus: Corpus, n_topics: int, sweeps: int, threads: int) -> Fit:
-    model = new_tomotopy(n_topics, iter(corpus.documents))
-    _, seconds = timed(lambda: model.train(sweeps, workers=threads))
-    topics = np.array([model.get_topic_word_dist(topic) for topic in range(n_topics)])
-    return Fit(model, seconds, _by_column(topics, model.used_vocabs), model.ll_per_word)
-
-
-def fit_topica(corpus: Corpus, n_topics: int, sweeps: int, threads: int) -> Fit:
+def with_topica(corpus: Corpus, n_topics: int, passes: int, threads: int) -> Trainer:
     documents = topica.Corpus.from_documents(corpus.documents)
     model = topica.LDA(
         n_topics, alpha_sum=ALPHA * n_topics, beta=ETA, optimize_interval=0, num_threads=threads
     )
-    _, seconds = timed(lambda: model.fit(documents, iters=sweeps, **TOPICA_LAST_STATE))
-    topics = _by_column(np.asarray(model.topic_word), model.vocabulary)
-    return Fit(model, seconds, topics, model.log_likelihood() / corpus.counts.sum())
+    return Trainer(
+        model,
+        partial(model.fit, documents, iters=passes, **TOPICA_LAST_STATE),
+        lambda: _by_column(np.asarray(model.topic_word), model.vocabulary),
+        lambda: model.log_likelihood() / corpus.counts.sum(),
+    )
 
 
-def fit_scikit_learn(corpus: Corpus, n_topics: int, passes: int, threads: int, method: str) -> Fit:
+def with_scikit_learn(
+    corpus: Corpus, n_topics: int, passes: int, threads: int, method: str = "batch"
+) -> Trainer:
     model = LatentDirichletAllocation(
         n_topics,
         doc_topic_prior=ALPHA,
@@ -126,24 +140,58 @@ def fit_scikit_learn(corpus: Corpus, n_topics: int, passes: int, threads: int, m
         n_jobs=threads,
         random_state=0,
     )
-    _, seconds = timed(lambda: model.fit(corpus.counts))
-    return Fit(model, seconds, model.components_)
+    return Trainer(model, partial(model.fit, corpus.counts), lambda: model.components_)
 
 
-def fit_gensim(corpus: Corpus, n_topics: int, passes: int, threads: int) -> Fit:
+def with_gensim(corpus: Corpus, n_topics: int, passes: int, threads: int) -> Trainer:
     documents = list(Sparse2Corpus(corpus.counts, documents_columns=False))
-    options = {
-        "num_topics": n_topics,
-        "id2word": dict(enumerate(range(corpus.counts.shape[1]))),
-        "alpha": ALPHA,
-        "eta": ETA,
-        "passes": passes,
-        "eval_every": None,
-        "random_state": 0,
-    }
-    kind, workers = (LdaModel, {}) if threads == 1 else (LdaMulticore, {"workers": threads})
-    model, seconds = timed(lambda: kind(documents, **options, **workers))
-    return Fit(model, seconds, model.get_topics())
+    kind = LdaModel if threads == 1 else partial(LdaMulticore, workers=threads)
+    model = kind(
+        num_topics=n_topics,
+        id2word=dict(enumerate(range(corpus.counts.shape[1]))),
+        alpha=ALPHA,
+        eta=ETA,
+        passes=passes,
+        eval_every=None,
+        random_state=0,
+    )
+    return Trainer(model, partial(model.update, documents), model.get_topics)
+
+
+def train(library: Library, corpus: Corpus, n_topics: int, passes: int, threads: int) -> Finish:
+    """Time a library, with a new model for each round. The result is a trained ``Trainer``."""
+
+    def run(trainer: Trainer) -> Trainer:
+        trainer.train()
+        return trainer
+
+    trainers = (library(corpus, n_topics, passes, threads) for _ in range(MOST_ROUNDS))
+    return race({"": run}, threads, trainers, patience=1)[""]
+
+
+def to_equal_quality(
+    task: tuple[Corpus, int, int, int],
+    ours: Library,
+    peers: Mapping[str, Library],
+    passes_to_match: Callable[[Trainer], int],
+) -> Row:
+    """doxa trains until it does as well as each peer. The row is of the one it beats least."""
+    corpus, n_topics, passes, threads = task
+    pairs = {}
+    for name, library in peers.items():
+        theirs = train(library, *task)
+        needed = passes_to_match(theirs.result)
+        pairs[name] = train(ours, corpus, n_topics, needed, threads), theirs
+    name = min(pairs, key=lambda name: pairs[name][1].seconds / pairs[name][0].seconds)
+    times = [finish.seconds for finish in pairs[name]]
+    fits = [finish.result for finish in pairs[name]]
+    row: Row = {"Input": str(corpus.sample), "K": n_topics, "Threads": threads}
+    row |= {"doxa": duration(times[0]), "Fastest peer": name, "Its time": duration(times[1])}
+    row |= {"Ratio": ratio(*times), "Passes": f"{fits[0].model.n_iter_} / {passes}"}
+    if fits[1].log_likelihood:
+        row["ln p(w,z)"] = " / ".join(f"{fit.log_likelihood():.3f}" for fit in fits)
+    row["Perplexity"] = " / ".join(f"{corpus.perplexity(fit.topics()):,.0f}" for fit in fits)
+    return row
 
 
 def _by_column(topics: np.ndarray, vocabulary: list[str]) -> np.ndarray:

@@ -1,11 +1,8 @@
-"""Dask workers beside one machine. For ``--threads N``, the cluster has N one-thread workers."""
+"""Two one-thread Dask workers beside one machine, and memory as the input grows."""
 
-import os
-import subprocess
-import sys
 import tempfile
-from functools import cache, partial
-from itertools import pairwise
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +11,45 @@ import pandas as pd
 from scipy.sparse import vstack
 
 from benches.corpora import column
-from benches.race import Entrant, Settings, race
+from benches.pages import Row, duration
+from benches.processes import in_new_process, peak_megabytes
+from benches.race import race
 from doxa import LDA, KMeans, Vectorizer
-from doxa.distributed import Shards, connect, fit
+from doxa.cli import main
+from doxa.distributed import Shards, analyze, connect, fit
 
+_WORKERS, _WORKER_MEMORY = 2, "800MB"
 _TOKENS, _SWEEPS = 20_000_000, 50
-_WORKER_MEMORY = 800_000_000
+# The estimate's assumptions, which the page explains.
+_TOKENS_A_WORKER, _MESSAGES_IN_TURN, _BYTES_A_CELL, _BYTES_A_SECOND = 1e8, 36, 8, 1.25e9
 
 
-@cache
-def _counts() -> Any:
+def gibbs() -> Iterator[Row]:
+    counts = _many_counts()
+    with connect(workers=_WORKERS) as client:
+        shards = _shards(counts, _WORKERS)
+        fit(LDA(2, n_iter=1), shards)  # The workers import doxa and receive their shards.
+        for n_topics in (20, 100):
+            model = partial(LDA, n_topics, n_iter=_SWEEPS, n_jobs=_WORKERS)
+            jobs = {"dask": partial(fit, model(), shards), "threads": partial(model().fit, counts)}
+            before = _bytes_sent(client)
+            dask, threads = finishes = race(jobs, _WORKERS).values()
+            sent = (_bytes_sent(client) - before) / (_SWEEPS * dask.rounds * _WORKERS)
+            sampling = dask.seconds / _SWEEPS * _TOKENS_A_WORKER / (_TOKENS / _WORKERS)
+            traffic = _MESSAGES_IN_TURN * counts.shape[1] * n_topics * _BYTES_A_CELL
+            yield {
+                "K": n_topics,
+                "Two workers": duration(dask.seconds),
+                "Two threads": duration(threads.seconds),
+                "Share of the speed": f"{threads.seconds / dask.seconds:.0%}",
+                "ln p(w,z)": " / ".join(f"{own.result.log_likelihood_:.3f}" for own in finishes),
+                "A round": duration(dask.seconds / _SWEEPS),
+                "Each worker sends": f"{sent / 1e6:.1f} MB",
+                "Estimate": duration(sampling + traffic / _BYTES_A_SECOND),
+            }
+
+
+def _many_counts() -> Any:
     """Two corpora, repeated until they hold enough tokens, and shuffled."""
     texts = column("en-imdb") + column("en-newsgroups")
     once = Vectorizer(stop_words="auto", min_df=5).fit_transform(texts)
@@ -33,136 +59,58 @@ def _counts() -> Any:
 
 
 def _shards(matrix: Any, n_shards: int) -> Shards:
-    return Shards.of(
-        matrix[rows] for rows in np.array_split(range(matrix.shape[0]), n_shards)
-    ).persist()
-
-
-def _likelihood(model: Any) -> str:
-    return f"ln p(w,z) {model.log_likelihood_:.4f}"
-
-
-def _tomotopy(counts: Any, n_topics: int, threads: int) -> Entrant:
-    """Its documents are loaded and its chain is started off the clock, once: use one repeat."""
-    import tomotopy
-
-    model = tomotopy.LDAModel(k=n_topics, alpha=0.1, eta=0.01, seed=0)
-    model.optim_interval = 0
-    words = np.arange(counts.shape[1]).astype(str).astype(object)
-    for first, stop in pairwise(counts.indptr):
-        if stop > first:
-            model.add_doc(
-                words[counts.indices[first:stop].repeat(counts.data[first:stop])].tolist()
-            )
-    model.train(0, workers=threads)
-    train = partial(model.train, _SWEEPS, workers=threads)
-    return Entrant(train, lambda _: f"ln p(w,z) {model.ll_per_word:.4f}")
+    parts = np.array_split(range(matrix.shape[0]), n_shards)
+    return Shards.of(matrix[rows] for rows in parts).persist()
 
 
 def _bytes_sent(client: Any) -> int:
     return sum(client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total).values())
 
 
-def gibbs(settings: Settings) -> None:
-    counts, threads = _counts(), settings.threads
-    with connect(workers=threads) as client:
-        shards = _shards(counts, threads)
-        fit(LDA(2, n_iter=1), shards)  # The workers import doxa and receive their shards.
-        for n_topics in (20, 100):
-            model, before = (
-                partial(LDA, n_topics, n_iter=_SWEEPS, n_jobs=threads),
-                _bytes_sent(client),
-            )
-            entrants = {
-                "doxa on Dask": Entrant(lambda model=model: fit(model(), shards), _likelihood),
-                "doxa on threads": Entrant(lambda model=model: model().fit(counts), _likelihood),
-                "tomotopy": _tomotopy(counts, n_topics, threads),
-            }
-            title = f"{_SWEEPS} sweeps of {counts.sum():,} tokens, {counts.shape[1]:,} words"
-            race(f"{title}, K = {n_topics}", entrants, settings)
-            sent = (_bytes_sent(client) - before) / (_SWEEPS * settings.repeats * threads)
-            print(f"\nEach worker sent {sent / 1e6:.2f} MB a round.")
-
-
-def agreement(settings: Settings) -> None:
+def agreement() -> Iterator[Row]:
     texts = column("en-newsgroups")
     words = partial(Vectorizer, stop_words="auto", min_df=5)
-    weights = words(weighting="tfidf", sublinear_tf=True).fit_transform(texts + column("en-imdb"))
+    weights = words(weighting="tfidf", sublinear_tf=True).fit_transform(texts)
     jobs = {
         "log_likelihood_": (partial(LDA, 20, n_iter=300), words().fit_transform(texts)),
         "inertia_": (partial(KMeans, 20), weights),
     }
-    print(
-        "\n| Model | Shards | Objective | Worse by | Rounds |\n| --- | ---: | ---: | ---: | ---: |"
-    )
-    with connect(workers=settings.threads):
-        for measure, (model, matrix) in jobs.items():
-            local = model(n_jobs=settings.threads).fit(matrix)
-            for n_shards in ("none", 2, 32):
-                fitted = local if n_shards == "none" else fit(model(), _shards(matrix, n_shards))
-                value, name = getattr(fitted, measure), type(fitted).__name__
-                gap = value / getattr(local, measure) - 1
-                print(
-                    f"| {name} | {n_shards} | {value:.6g} | {gap:.2%} | {fitted.n_iter_} |",
-                    flush=True,
-                )
+    with connect(workers=_WORKERS):
+        for objective, (model, matrix) in jobs.items():
+            local = getattr(model().fit(matrix), objective)
+            row: Row = {"Objective": f"`{model.func.__name__}.{objective}`"}
+            row["One machine"] = f"{local:,.5g}"
+            for n_shards in (2, 32):
+                found = getattr(fit(model(), _shards(matrix, n_shards)), objective)
+                row[f"Worse by, in {n_shards} shards"] = f"{found / local - 1:.2%}"
+            yield row
 
 
-_ANALYZE = """
-import sys
-from benches.peers.distributed import _peak
-from doxa.distributed import analyze, connect
-with connect(workers=int(sys.argv[2]), memory=int(sys.argv[3])) as client:
-    summary = analyze(f"{sys.argv[1]}/*.parquet", f"{sys.argv[1]}/out", n_jobs=1)
-    print(_peak(), max(client.run(_peak).values()), summary.opening[-2], sep=" | ")
-"""
-_PREDICT = """
-import sys
-from benches.peers.distributed import _peak
-from doxa.cli import main
-main(["predict", "sentiment", sys.argv[1], "--out", f"{sys.argv[1]}.csv", "--jobs", sys.argv[2]])
-print(_peak())
-"""
-
-
-def _peak() -> int:
-    """This process's most memory so far, in MB, on Linux."""
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 // 10**6
-
-
-def _python(script: str, *arguments: object) -> str:
-    command = [sys.executable, "-c", script, *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-
-
-def _reviews(copy: int) -> pd.DataFrame:
-    """en-imdb, with a group that keeps one copy from being duplicates of another."""
-    reviews = {"text": column("en-imdb"), "rating": column("en-imdb", "rating")}
-    return pd.DataFrame(reviews | {"product": f"Film {copy}"})
-
-
-def memory(settings: Settings) -> None:
-    size, limit = sum(len(text.encode()) for text in column("en-imdb")), _WORKER_MEMORY
-    print(f"\nanalyze on {settings.threads} worker(s) of {limit // 10**6} MB each\n")
-    print("| MB of text | Client's peak | A worker's peak | Rows |\n| ---: | ---: | ---: | --- |")
-    for copies in (settings.threads * limit // size + 1, 1):
-        with tempfile.TemporaryDirectory() as folder:
+def memory() -> Iterator[Row]:
+    reviews = pd.DataFrame({"text": column("en-imdb"), "rating": column("en-imdb", "rating")})
+    size = sum(len(text.encode()) for text in reviews["text"])
+    for copies in (1, 4):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
             for copy in range(copies):
-                _reviews(copy).to_parquet(Path(folder, f"{copy}.parquet"))
-            figures = _python(_ANALYZE, folder, settings.threads, limit)
-            print(f"| {copies * size // 10**6} | {figures} |", flush=True)
+                # The product keeps one copy from being duplicates of another.
+                part = reviews.assign(product=f"Film {copy}")
+                part.to_parquet(folder / f"{copy}.parquet")
+                part.to_csv(folder / "all.csv", mode="a", header=not copy, index=False)
+            peaks = in_new_process(_predict, folder), *in_new_process(_analyze, folder)
+        names = "`doxa predict sentiment`", "`analyze`, the client", "`analyze`, a worker"
+        yield {"Rows": f"{copies * len(reviews):,}", "Text": f"{copies * size / 1e6:.0f} MB"} | {
+            name: f"{peak:.0f} MB" for name, peak in zip(names, peaks, strict=True)
+        }
 
 
-def predict(settings: Settings) -> None:
-    print(f"\ndoxa predict sentiment; {settings.threads} thread(s)\n")
-    print("| MB of CSV | Peak MB | CPU seconds |\n| ---: | ---: | ---: |")
-    with tempfile.TemporaryDirectory() as folder:
-        for copies in (1, 8):
-            path = Path(folder, f"{copies}.csv")
-            for copy in range(copies):
-                _reviews(copy).to_csv(path, mode="a", header=not copy, index=False)
-            before = sum(os.times()[2:4])
-            peak = _python(_PREDICT, path, settings.threads)
-            seconds = sum(os.times()[2:4]) - before
-            print(f"| {path.stat().st_size // 10**6} | {peak} | {seconds:.1f} |", flush=True)
+def _predict(folder: Path) -> float:
+    if main(["predict", "sentiment", str(folder / "all.csv"), "--out", str(folder / "out.csv")]):
+        raise RuntimeError("doxa predict failed")
+    return peak_megabytes()
+
+
+def _analyze(folder: Path) -> tuple[float, float]:
+    with connect(workers=_WORKERS, memory=_WORKER_MEMORY) as client:
+        analyze(folder / "*.parquet", folder / "out")
+        return peak_megabytes(), max(client.run(peak_megabytes).values())

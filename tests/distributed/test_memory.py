@@ -1,4 +1,4 @@
-"""The benchmark ``distributed.memory`` runs a real corpus past the workers' real limits."""
+"""The benchmark ``distributed.memory`` measures whole processes, on a real corpus."""
 
 import threading
 import tracemalloc
