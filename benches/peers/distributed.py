@@ -89,7 +89,7 @@ def agreement() -> Iterator[Row]:
 def memory() -> Iterator[Row]:
     reviews = pd.DataFrame({"text": column("en-imdb"), "rating": column("en-imdb", "rating")})
     size = sum(len(text.encode()) for text in reviews["text"])
-    for copies in (1, 4):
+    for copies in (1, 3):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             for copy in range(copies):

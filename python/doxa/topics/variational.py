@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
 from sklearn.preprocessing import normalize
 
-from doxa._base.arrays import Csr, Floats, to_csr
+from doxa._base.arrays import Csr, Floats, row_sums, to_csr
 from doxa._base.run import Run
 from doxa.metrics.mixture import Settling, expect, fold_in
 from doxa.topics.checks import MAX_PRIOR, MIN_PRIOR
@@ -143,4 +143,4 @@ def _divergence(posterior: Floats, expected_logs: Floats, prior: Any) -> float:
 
 
 def _row_sums(counts: Csr) -> Floats:
-    return np.asarray(counts.to_scipy().sum(axis=1), dtype=np.float64)
+    return row_sums(counts.columns.bounds, counts.values)

@@ -6,16 +6,14 @@
 //! One draw is a long chain of dependent instructions, so tokens from distant parts of the cell
 //! are drawn side by side, stage by stage. An exact chain must draw them one by one.
 
-use doxa_base::random::Stream;
+use doxa_base::{random::Stream, simd::prefetch};
 use fearless_simd::{dispatch, f32x8, i32x8, prelude::*};
 use rand::Rng;
 
 use super::line::Line;
 use super::{Cell, Model, Token};
 use crate::Error;
-use crate::lanes::{
-    LANES, PER_LINE, Table, load, load_counts, prefetch, transpose, vectors, vectors_mut,
-};
+use crate::lanes::{LANES, PER_LINE, Table, load, load_counts, transpose, vectors, vectors_mut};
 
 /// Tokens drawn side by side.
 const BATCH: usize = 16;

@@ -3,10 +3,10 @@
 //! A count that falls to zero stays in its list until it is reused or tidied away, so most draws
 //! change no list's shape.
 
-use doxa_base::memory;
+use doxa_base::{memory, simd::prefetch};
 
 use crate::Error;
-use crate::lanes::{LANES, prefetch, vectors};
+use crate::lanes::{LANES, vectors};
 
 /// Fills the places of a block that are not in use. It is no topic's number.
 pub(super) const NO_TOPIC: u16 = u16::MAX;
