@@ -50,7 +50,7 @@ def perplexity(
         )
     words, alpha = shares(topics).T, np.full(len(topics), alpha)
     runs = _runs(documents, len(words))
-    is_known = words.any(axis=1)[runs.columns.values]
+    is_known = np.asarray(words.any(axis=1))[runs.columns.values]
     observed, scored = _halves(runs._replace(values=runs.values * is_known))
     if not (n_scored := scored.values.sum(dtype=np.float64)):
         raise InputError("perplexity needs a document with at least two known words")

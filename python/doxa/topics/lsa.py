@@ -110,7 +110,7 @@ class LSA(TopicModel):
         return hasattr(self, "components_")
 
 
-def _decompose(matrix: Matrix, n_topics: int, seed: int) -> tuple[Floats, NDArray[Any]]:
+def _decompose(matrix: Matrix, n_topics: int, seed: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """At least the ``n_topics`` largest singular values, in any order, and their axes as rows."""
     # The iteration works in twice as many dimensions as it is asked for.
     if 2 * n_topics >= min(matrix.shape):
@@ -118,7 +118,9 @@ def _decompose(matrix: Matrix, n_topics: int, seed: int) -> tuple[Floats, NDArra
     is_tall = matrix.shape[0] >= matrix.shape[1]
     tall = (matrix if is_tall else matrix.T).astype(np.float32)
     wide, side = tall.T, tall.shape[1]
-    gram = LinearOperator((side, side), lambda vector: wide @ (tall @ vector), dtype=np.float32)
+    gram = LinearOperator(  # type: ignore[call-overload]  # The stubs lack this form.
+        (side, side), lambda vector: wide @ (tall @ vector), dtype=np.float32
+    )
     start = np.random.default_rng(seed).standard_normal(side, dtype=np.float32)
     squares, vectors = eigsh(gram, n_topics, v0=start)
     if squares.min() < squares.max() * _WEAKEST_IN_SINGLE:
