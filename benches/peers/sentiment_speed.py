@@ -24,7 +24,7 @@ _CORPORA = [
     Sample("en-tweets"),
     Sample("en-imdb", 3000),
     Sample("zh-hotel"),
-    Sample("ko-movies", 5000),
+    Sample("ko-movies", 3000),
 ]
 _SCORERS = {
     "en": {"VADER": peers.vader, "TextBlob": peers.textblob},

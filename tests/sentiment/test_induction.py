@@ -3,12 +3,16 @@ import warnings
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benches.polarity import lexicon_auc, seeds_of
 from doxa import InputError, Lexicon, Tokenizer, induce_lexicon, polarity_rank
 from doxa._base.run import Run
 from doxa.sentiment.induction.dependency import linked_words
+from doxa.sentiment.induction.methods import METHODS
 from doxa.sentiment.induction.shards import Plan, add_counts, count_terms
+from doxa.text.lexicon import builtin_scores
 from doxa.text.parses import read_parses
 
 SENTENCE = "The old camera is great and takes sharp pictures"
@@ -123,6 +127,35 @@ def test_only_the_chosen_graphs_carry_polarity():
         "zippy",
     }
     assert induce_lexicon(texts, ["good"], ["bad"])["unzippy"] < 0
+
+
+_WORDS = [
+    "good",
+    "bad",
+    "nice",
+    "ugly",
+    "unkind",
+    "kind",
+    "and",
+    "but",
+    "not",
+    ",",
+    "👍",
+    "好",
+    "差",
+]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=25)
+@given(st.lists(st.lists(st.sampled_from(_WORDS)).map(" ".join), max_size=5), st.booleans())
+def test_any_tiny_corpus_gives_a_valid_lexicon(method, texts, is_seeded):
+    seeds = (["good"], ["bad"]) if is_seeded else (None, None)
+    lexicon = induce_lexicon(["good", "bad", *texts], *seeds, method, n_jobs=1)
+    assert Lexicon(lexicon.scores).scores == lexicon.scores
+    assert all(lexicon[seed] * builtin_scores()[seed] > 0 for seed in lexicon.seeds)
+    assert all(other in lexicon for links in lexicon.neighbours.values() for other in links)
 
 
 def test_missing_seeds_are_reported():

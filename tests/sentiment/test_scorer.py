@@ -141,7 +141,7 @@ def test_a_score_does_not_grow_with_length():
 PIECES = [
     *["not", "no", "isn’t", "very", "too", "a", "bit", "but", "although", "if", "wish", "and"],
     *[".", "?!", ",", "good", "bad", "works", "well", "Mr.", "gooood", "not-bad", ":)", "👍🏽"],
-    *["<br>", "&amp;", "can't", "enough", "lacks", "'s", "\u200b", "é", "10/10", "room"],
+    *["<br>", "&amp;", "can't", "enough", "lacks", "'s", "\u200b", "é", "10/10", "room", "xD"],
     *["\n", "\t", "\xa0", ""],
 ]
 SENTENCES = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", ""]))).map(

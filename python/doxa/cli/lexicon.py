@@ -1,5 +1,6 @@
 """``doxa lexicon``."""
 
+import sys
 import warnings
 from pathlib import Path
 from typing import Literal
@@ -72,7 +73,7 @@ def lexicon(
             language=language,
             n_jobs=jobs,
             random_state=seed,
-            progress=True,
+            progress=sys.stderr.isatty(),
         )
     for note in notes or []:
         print_note(f"Note: {note.message}.")

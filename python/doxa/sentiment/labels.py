@@ -31,7 +31,8 @@ def read_labels(labels: Iterable[object], n_texts: int) -> Floats:
 
     if isinstance(labels, str) or not isinstance(labels, Iterable):
         raise InputError(f"expected a label for each text, got a {type(labels).__name__}")
-    values = [np.nan if pd.isna(np.asarray(label)).all() else label for label in labels]
+    given = np.fromiter(labels, dtype=object)
+    values = [np.nan if gap else label for label, gap in zip(given, pd.isna(given), strict=True)]
     if len(values) != n_texts:
         raise InputError(f"there are {n_texts:,} texts but {len(values):,} labels")
     if all(isinstance(value, Real | np.bool_) for value in values):

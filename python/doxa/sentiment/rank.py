@@ -69,7 +69,7 @@ def polarity_rank(
     ----------
     adjacency : sparse matrix or array of shape (n, n)
         ``adjacency[j, i]`` weighs the edge from ``j`` to ``i``. An exactly symmetric matrix is
-        solved in about a third of the passes.
+        solved by conjugate gradients, which usually take fewer passes.
     positive, negative : node indices, or a mapping from node index to strength
         The seeds. Only the size of a strength counts, and each pole is scaled to sum to ``n``.
     damping : float, default=0.85

@@ -27,6 +27,7 @@ Texts = Iterable[str] | Tokens
 _Entries = tuple[tuple[str, float], ...]
 _Term = tuple[str, int, Entry | None]
 _DEFAULTS = Settings()
+_WORD = int(Kind.WORD)
 
 #: What the shared patterns cannot split by themselves.
 _NEEDS_TOKENIZER = re.compile(
@@ -88,7 +89,10 @@ class Reader:
 
     def _remember(self, word: str) -> _Term:
         term = normalize(word)
-        self._remembered[word] = found = term, kind(term), self._variants.entry(term)
+        # Most new words are plainly words. Only the emoticon XD is made of letters too.
+        is_plain = len(term) > 2 and term.isascii() and term.isalpha()
+        found = term, _WORD if is_plain else kind(term), self._variants.entry(term)
+        self._remembered[word] = found
         return found
 
     def _apply(self, tokens: Tokens, trees: TreeScopes | None) -> tuple[Hits, Mask]:

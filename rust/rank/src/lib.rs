@@ -1,9 +1,9 @@
 //! PolarityRank (Cruz et al. 2012): polarity spreads from seeds, and flips across negative edges.
 //!
 //! The sum and the difference of a node's two scores obey two independent systems with one
-//! sparsity pattern, so a pass reads each edge once and serves both. Power iteration solves any
-//! graph. On a symmetric one, conjugate gradients do most of the work in far fewer passes, and
-//! power iteration only confirms the result.
+//! sparsity pattern, so a pass reads each edge once and serves both. Power iteration, with leaps,
+//! solves any graph. On a symmetric one, conjugate gradients do most of the work, and power
+//! iteration only confirms the result.
 //!
 //! A pass costs O(edges). Every sum runs in a fixed order, so threads cannot change a score.
 

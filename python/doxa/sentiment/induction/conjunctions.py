@@ -43,7 +43,7 @@ def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int)
         warnings.warn(
             f"{np.count_nonzero(~is_kept)} adjectives are left out: nothing tells which way round "
             f"their {len(np.unique(groups[~is_kept]))} separate groups go",
-            stacklevel=4,
+            stacklevel=3,
         )
     if not is_kept.any():
         return Lexicon({})
