@@ -87,7 +87,7 @@ class Weighing(NamedTuple):
         if learned is not None:
             totals += row_sums(opinions.tokens.bounds, learned)
         has_evidence = (totals != 0) | (opinions.totals(np.abs(votes)) > 0)
-        return (totals - baseline * has_evidence).round(9)
+        return np.asarray(totals - baseline * has_evidence).round(9)
 
     def evidence(self) -> Evidence:
         """Items that sum to each text's raw score."""

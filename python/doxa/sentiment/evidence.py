@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import IntFlag, auto
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,7 +95,7 @@ class Evidence:
     def frame(self) -> pd.DataFrame:
         """A table with a line for each item."""
         from pandas import RangeIndex
-        from pandas.api.internals import create_dataframe_from_blocks
+        from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
         places, texts = np.array([self.rows, self.starts, self.ends]), self.tokens.texts
         words = [texts[row][start:end] for row, start, end in zip(*places.tolist(), strict=True)]
@@ -106,7 +106,8 @@ class Evidence:
             (np.array([words, rules], dtype=object), np.array([1, 6])),
             (np.array([self.priors, self.contributions]), np.array([4, 5])),
         ]
-        return create_dataframe_from_blocks(blocks, RangeIndex(len(words)), _columns().view())
+        index, columns = RangeIndex(len(words)), _columns().view()
+        return cast("pd.DataFrame", create_dataframe_from_blocks(blocks, index, columns))
 
 
 @cache

@@ -86,7 +86,7 @@ def _upper_weight(scores: Floats) -> float:
         # For each score, the chance of the upper curve less that of the lower.
         leans = np.tanh(mean / variance * scores + math.atanh(2 * share - 1))
         share = min(max((1 + leans.sum() / len(scores)) / 2, _RAREST_CLASS), 1 - _RAREST_CLASS)
-        mean = leans @ scores / len(scores)
+        mean = float(leans @ scores) / len(scores)
         if math.dist(before, (share, mean)) < _EM_TOLERANCE:
             break
     return float(share)

@@ -31,7 +31,7 @@ class Variants:
     def entry(self, term: str) -> Entry | None:
         """What a term is a variant of, if anything."""
         if term.isascii():
-            may_be_variant = "-" in term or _STRETCHED.search(term)
+            may_be_variant: object = "-" in term or _STRETCHED.search(term)
         else:
             may_be_compound = term[0] in self._heads or term[-1] in self._tails or len(term) == 4
             may_be_variant = "-" in term or (may_be_compound and _IS_HAN(term))

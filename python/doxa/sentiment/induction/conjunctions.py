@@ -47,7 +47,8 @@ def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int)
         )
     if not is_kept.any():
         return Lexicon({})
-    nodes, given, likeness = nodes[is_kept], given[is_kept], likeness[is_kept][:, is_kept]
+    kept = np.flatnonzero(is_kept)
+    nodes, given, likeness = nodes[kept], given[kept], _among(likeness, kept)
 
     if seeds:
         guesses = np.where(given != 0, given, rank_words(likeness, given, Run()).orientation)
@@ -104,12 +105,13 @@ def _main_division(likeness: Matrix, seed: int) -> Mask:
 
     def beyond_chance(vector: Floats) -> Floats:
         shares = scales * vector
-        return np.asarray(scales * (likeness @ shares - degrees * (degrees @ shares) / sizes.sum()))
+        excess = likeness @ shares - degrees * (degrees @ shares) / sizes.sum()
+        # Adding the vector itself changes no eigenvector, and keeps the solver from a zero matrix.
+        return np.asarray(scales * excess + vector)
 
     start = np.random.default_rng(seed).normal(size=len(sizes))
-    # Adding the vector itself changes no eigenvector, and keeps the solver from a zero matrix.
-    shifted = LinearOperator(likeness.shape, lambda x: beyond_chance(x) + x, dtype=np.float64)
-    return np.asarray(eigsh(shifted, 1, which="LA", v0=start)[1][:, 0] > 0)
+    modularity = LinearOperator(likeness.shape, beyond_chance, dtype=float)  # type: ignore[call-overload]
+    return np.asarray(eigsh(modularity, 1, which="LA", v0=start)[1][:, 0] > 0)
 
 
 def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bounds, Matrix]:
@@ -129,4 +131,8 @@ def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bou
     same, different = (words.undirected(firsts, seconds, differs == kind) for kind in (False, True))
     likeness = likeness_of(same, different)
     nodes = np.flatnonzero(np.diff(likeness.indptr))
-    return nodes, csr_array(likeness[nodes][:, nodes])
+    return nodes, _among(likeness, nodes)
+
+
+def _among(graph: Matrix, nodes: Bounds) -> Matrix:
+    return csr_array(graph[nodes][:, nodes])
