@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -67,6 +67,16 @@ def test_it_equals_scikit_learn_on_the_same_tokens(texts, unseen, ngram_range, s
     assert ours.vocabulary_ == theirs.vocabulary_
     new = [f"a z {unseen}", "", *texts]
     assert ours.transform(new).toarray() == pytest.approx(theirs.transform(new).toarray())
+
+
+def test_it_equals_scikit_learn_on_many_columns_and_rows_of_any_length():
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in rng.zipf(1.2, size)) for size in [*range(300), 20_000]]
+    ours, theirs = Vectorizer(ngram_range=(1, 3)), CountVectorizer(ngram_range=(1, 3))
+    matrix = ours.fit_transform(texts)
+    assert matrix.has_canonical_format
+    assert (matrix != theirs.fit_transform(texts)).nnz == 0
+    assert ours.vocabulary_ == theirs.vocabulary_
 
 
 def test_limits_on_documents_and_columns():

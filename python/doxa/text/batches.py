@@ -12,7 +12,7 @@ from doxa._base.run import Run
 from doxa.text import patterns
 from doxa.text.chunks import Splitter
 from doxa.text.ko.morphemes import find_morphemes
-from doxa.text.scripts import Script
+from doxa.text.scripts import Script, has_script
 from doxa.text.terms import Numbering, normalize
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import find_terms
@@ -21,8 +21,8 @@ from doxa.text.user_terms import find_terms
 _BATCH = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-# The row, term, start and end of a token found apart from the others.
-_Found = tuple[int, int, int, int]
+# Tokens found apart from the others: the row, term, start and end of each, end to end.
+_Found = list[int]
 
 
 class BatchTokenizer:
@@ -61,45 +61,50 @@ class BatchTokenizer:
 
     def _tokenize(self, texts: list[str], run: Run) -> Tokens:
         plain = list(map(patterns.blank_markup, texts))
-        found: list[_Found] = []
+        found: _Found = []
         if self._user_terms:
             plain = [self._lift_user_terms(row, text, found) for row, text in enumerate(plain)]
         encoded = _encode(plain)
         bounds, ids, starts, ends = self._splitter.split(encoded, run.threads)
         terms, tags = self._numbering.terms, self._korean_tags
         tokens = Tokens(texts, terms, ids, starts, ends, bounds, self._language, tags)
-        if self.may_hold_korean and not all(map(str.isascii, texts)):
+        if self.may_hold_korean:
             tokens = self._lift_morphemes(tokens, encoded, found, run)
-        return tokens.add(*np.array(found, dtype=np.int32).T) if found else tokens
+        return tokens.add(*np.array(found, dtype=np.int32).reshape(-1, 4).T) if found else tokens
 
-    def _lift_user_terms(self, row: int, text: str, found: list[_Found]) -> str:
+    def _lift_user_terms(self, row: int, text: str, found: _Found) -> str:
         """Record the user's terms, and blank them out so that no rule splits them."""
         pieces, done = [], 0
         for match in find_terms(text, self._user_terms):
             start, end = match.span()
             if term := normalize(" ".join(match[0].split())):
-                found.append((row, self._numbering[term], start, end))
+                found += row, self._numbering[term], start, end
             # Kiwi needs a word here to read the particle that follows; the rules skip this one.
             pieces += [text[done:start], "\u2060" * (end - start)]
             done = end
         return "".join([*pieces, text[done:]])
 
     def _lift_morphemes(
-        self, tokens: Tokens, encoded: list[bytes], found: list[_Found], run: Run
+        self, tokens: Tokens, encoded: list[bytes], found: _Found, run: Run
     ) -> Tokens:
         """Record the morphemes of the Korean texts, and drop the words that they replace."""
-        local = tokens.compact()
+        has_hangul = np.array([has_script(text, Script.HANGUL) for text in tokens.texts], np.bool_)
+        candidates = np.flatnonzero(has_hangul)
+        local = (tokens if has_hangul.all() else tokens.take(candidates)).compact()
         is_korean = local.languages == "ko"
-        rows = np.flatnonzero(is_korean).tolist()
+        rows = candidates[is_korean].tolist()
         if not rows:
             return tokens
         texts = [encoded[row].decode().replace("\u2060", "x") for row in rows]
         for row, morphemes in zip(rows, find_morphemes(texts, run.threads), strict=True):
             for term, tag, start, end in morphemes:
                 self._korean_tags.setdefault(term, tag)
-                found.append((row, self._numbering[term], start, end))
+                found += row, self._numbering[term], start, end
             run.report(row / len(tokens))
-        return tokens.keep(~((local.scripts == Script.HANGUL)[local.ids] & is_korean[local.rows]))
+        is_replaced = (local.scripts == Script.HANGUL)[local.ids] & is_korean[local.rows]
+        is_kept = np.ones(len(tokens.ids), dtype=np.bool_)
+        is_kept[has_hangul[tokens.rows]] = ~is_replaced
+        return tokens.keep(is_kept)
 
 
 def _encode(texts: list[str]) -> list[bytes]:

@@ -14,6 +14,8 @@ _EASTERN_WEIGHT = 4
 # Chinese borrows a kana now and then. Japanese has about as many kana words as Han words.
 _HAN_PER_KANA = 3
 _FEWEST_FOREIGN_WORDS = 2
+# Wide enough for any of the names.
+_NAME = np.array("other").dtype
 
 
 def detect_languages(
@@ -35,12 +37,15 @@ def detect_languages(
         before = places.searchsorted(documents.bounds)
         return before[1:] - before[:-1]
 
+    foreign = count(among(function_words("foreign_words")))
+    may_be_foreign = foreign.max(initial=0) >= _FEWEST_FOREIGN_WORDS
+    if not may_be_foreign and (scripts[is_word] == Script.LATIN.value).all():
+        return np.full(len(none), "en", dtype=_NAME)
     other, latin, han, hangul, kana = (
         count(is_word & (scripts == script.value)) for script in Script
     )
-    foreign = count(among(function_words("foreign_words")))
     english = none
-    if (foreign >= _FEWEST_FOREIGN_WORDS).any():
+    if may_be_foreign:
         english = count(
             among(function_words("stop_words", "en") | function_words("negators", "en"))
         )

@@ -37,7 +37,7 @@ NUMBER = r"\d++(?:[.,:/]\d++)++"
 TOKEN = re.compile(
     rf"""(?=[^ ])(
         [A-Za-z]++(?=[ ,!?)"]|\.[ ])                                # most words end here, quickly
-      | [,"()，、] | [.。](?=[ ])                                   # and so does most punctuation
+      | [,"()，、：；“”（）] | [.。!！?？](?=[ ])                   # and so does most punctuation
       | {LINK} | {EMOJI} | {NUMBER}
       | (?:[A-Za-z]\.){{2,8}}(?!{_LETTER})                          # U.S., e.g.
       | {_LETTERS}(?:(?:-|(?!{_POSSESSIVE}){_APOSTROPHE}){_LETTERS})*+

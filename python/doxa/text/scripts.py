@@ -46,8 +46,8 @@ def _letter(script: Script) -> re.Pattern[str]:
 
 
 def has_script(text: str, script: Script) -> bool:
-    """Whether the text has a letter of the script."""
-    return _letter(script).search(text) is not None
+    """Whether the text has a letter of an Eastern script."""
+    return not text.isascii() and _letter(script).search(text) is not None
 
 
 @cache

@@ -47,7 +47,9 @@ _REPEATS = re.compile(r"(?<=[!?~)(])(?<!\w.)[!?~)(]+$|(?<=\.\.\.)\.+$|(?<=\^\^)\
 _PLAIN = "[a-z0-9@][-'a-z0-9@_/:,.]*+(?<![.])"
 _IS_PLAIN = re.compile(_PLAIN, re.ASCII | re.IGNORECASE).fullmatch
 # Each finds the exceptions in joined words. One match skips a whole run of the usual ones.
-_MAY_CHANGE = re.compile(f"(?:{_PLAIN} |[{character_class(Script.HAN)}]++ )*+([^ ]*+) ?")
+_MAY_CHANGE = re.compile(
+    f"(?:{_PLAIN} |[{character_class(Script.HAN)}]++ |[가-힣]++(?<!하다) )*+([^ ]*+) ?"
+)
 _MAY_BE_NO_WORD = re.compile("(?:(?!xd\0)[a-z][-'a-z]*+\0|[一-鿿가-힣]++\0)*+([^\0]*+)\0?")
 _SPECIAL_KINDS = re.compile(
     rf"""(?P<LINK>{patterns.LINK}) | (?P<EMOJI>{patterns.EMOJI}|xd)

@@ -29,7 +29,7 @@ def read_words(words: WordList) -> list[str]:
 
 def find_terms(text: str, terms: tuple[str, ...]) -> Iterator[re.Match[str]]:
     """The places of the terms, in any case and in either Chinese script."""
-    return _pattern(terms).finditer(text if text.isascii() else simplify(text))
+    return _pattern(terms).finditer(simplify(text))
 
 
 @lru_cache(maxsize=8)

@@ -28,7 +28,7 @@ _is_met = np.zeros(CODE_POINTS, dtype=np.bool_)
 
 def simplify(text: str) -> str:
     """The text in simplified characters: one for one, so that offsets hold."""
-    if text.isascii() or not has_script(text, Script.HAN):
+    if not has_script(text, Script.HAN):
         return text
     return from_code_points(simplify_codes(code_points(text)))
 
