@@ -1,13 +1,18 @@
 """``doxa predict``."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from doxa._base.checks import check_number
 from doxa._base.errors import InputError
 from doxa.cli._options import AUTOMATIC, File, Jobs, Out, Reading
 from doxa.cli._output import check_out, write_result
+
+if TYPE_CHECKING:
+    from doxa.tables import Reviews
+    from doxa.tables.write import Frames
 
 
 def predict(
@@ -36,30 +41,30 @@ def predict(
     explain
         Add a column of the words that did most for each label.
     """
-    from doxa.cli._predictions import judge_by_lexicon, label, sentiments
-
     check_out(out, file, model)
     if review is not None:
         check_number("--review", review, above=0, at_most=1)
-    is_builtin = str(model) == "sentiment" and not model.is_file()
-    saved: Any = None if is_builtin else _load(model, jobs)
-    batches = reading.batches(file)
-    if is_builtin or hasattr(saved, "judge"):
-        if review is not None:
-            raise InputError(
-                "--review needs a classifier that doxa train made, not a sentiment model"
-            )
-        judge = partial(judge_by_lexicon, jobs=jobs) if is_builtin else saved.judge
-        columns = partial(sentiments, judge, explain)
-    else:
-        from doxa.cli._classes import classes, with_review_queue
+    saved = None if str(model) == "sentiment" and not model.is_file() else _load(model, jobs)
+    write_result(_labelled(saved, reading.batches(file), explain, review, jobs), out, file, model)
 
+
+def _labelled(
+    saved: Any, batches: Iterable["Reviews"], explain: bool, review: float | None, jobs: int
+) -> "Frames":
+    """The batches with the columns of a saved model, or else of the built-in lexicon."""
+    from doxa.cli._predictions import judge_by_lexicon, label, sentiments
+
+    if saved is None or hasattr(saved, "judge"):
         if review is not None:
-            return write_result(
-                with_review_queue(saved, batches, explain, review), out, file, model
-            )
-        columns = partial(classes, saved, explain)
-    return write_result((label(reviews, columns) for reviews in batches), out, file, model)
+            raise InputError("--review needs a classifier from doxa train, not a sentiment model")
+        judge = partial(judge_by_lexicon, jobs=jobs) if saved is None else saved.judge
+        return (label(reviews, partial(sentiments, judge, explain)) for reviews in batches)
+
+    from doxa.cli._classes import classes, with_review_queue
+
+    if review is not None:
+        return with_review_queue(saved, batches, explain, review)
+    return (label(reviews, partial(classes, saved, explain)) for reviews in batches)
 
 
 def _load(path: Path, jobs: int) -> Any:
