@@ -128,7 +128,7 @@ def train() -> Iterator[Row]:
         yield _training_row(sample, "nbsvm", calibrated=True)
     for corpus in ("en-tweets", "en-reuters", "en-newsgroups", "zh-hotel"):
         yield _training_row(Sample(corpus), "nbsvm")
-    for sample in (Sample("en-imdb", 25_000), Sample("ko-movies", 5_000)):
+    for sample in (Sample("en-imdb", 20_000), Sample("ko-movies", 5_000)):
         yield _training_row(sample, "nbsvm")
 
 
@@ -271,7 +271,7 @@ def commands() -> Iterator[Row]:
     jobs = {
         "train": (SMALL[0], Sample("en-imdb", 10_000), Sample("zh-hotel")),
         "predict": (SINGLE[0], Sample("en-imdb", 20_000), SMALL[-1]),
-        "evaluate": (SMALL[0], Sample("en-movies", 1_000)),
+        "evaluate": (SMALL[0], Sample("en-imdb", 2_000)),
     }
     with TemporaryDirectory() as folder:
         for command, samples in jobs.items():

@@ -24,7 +24,7 @@ from benches.sweep import Job, versus
 from doxa import ClusterVectorizer, KMeans, RepeatedBisection, Vectorizer
 from doxa.metrics import cluster_f1
 
-_SEEDS = 10
+_SEEDS = 5
 _PATIENCE = 1.0
 
 _SCRIPT = """

@@ -107,7 +107,8 @@ def cross_validate(
         return documents.take(rows) if isinstance(documents, Tokens) else [texts[at] for at in rows]
 
     predicted, confidence = np.empty(len(texts), dtype=object), np.empty(len(texts))
-    mistakes: list[Mistake] = []
+    worst: list[int] = []
+    explanations: dict[int, Explanation | None] = {}
     n_folds = fold_of.max() + 1
     with running("Cross-validating", 1, progress) as run:
         for fold in range(n_folds):
@@ -117,16 +118,25 @@ def cross_validate(
             predicted[test] = model.classes_[probabilities.argmax(axis=1)].tolist()
             confidence[test] = probabilities.max(axis=1)
             wrong = test[predicted[test] != truth[test]]
-            worst: dict[str, int] = {}
-            for row in wrong[np.argsort(-confidence[wrong], kind="stable")].tolist():
-                worst.setdefault(texts[row], row)
-            for row in list(worst.values())[:n_mistakes]:
-                label = truth[row].item()
-                why = _explain(model, texts[row], label)
-                mistakes.append(Mistake(row, label, predicted[row], float(confidence[row]), why))
+            fresh = _worst_rows(wrong, texts, confidence)[:n_mistakes]
+            worst = sorted([*worst, *fresh], key=lambda row: -confidence[row])[:n_mistakes]
+            # A fold's model is not kept, so whatever is among the worst so far is explained now.
+            for row in set(fresh).intersection(worst):
+                explanations[row] = _explain(model, texts[row], truth[row].item())
             run.report((fold + 1) / n_folds)
-    mistakes.sort(key=lambda mistake: -mistake.confidence)
-    return Evaluation(truth, check_labels(predicted), confidence, fold_of, mistakes[:n_mistakes])
+    mistakes = [
+        Mistake(row, truth[row].item(), predicted[row], float(confidence[row]), explanations[row])
+        for row in worst
+    ]
+    return Evaluation(truth, check_labels(predicted), confidence, fold_of, mistakes)
+
+
+def _worst_rows(rows: Positions, texts: list[str], confidence: Floats) -> list[int]:
+    """The most confident first, and only one copy of each text."""
+    firsts: dict[str, int] = {}
+    for row in rows[np.argsort(-confidence[rows], kind="stable")].tolist():
+        firsts.setdefault(texts[row], row)
+    return list(firsts.values())
 
 
 def _assign_folds(
