@@ -1,11 +1,11 @@
-"""What the models of word counts share."""
+"""What the classifiers of sparse matrices share."""
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
-from doxa._base.arrays import Indices, Matrix, MatrixLike
+from doxa._base.arrays import Csr, Indices, Matrix, MatrixLike, Ragged, aligned
 from doxa._base.errors import InputError
 
 
@@ -28,6 +28,12 @@ def as_counts(X: MatrixLike, *, binary: bool) -> Matrix:
     if binary and counts.data.max(initial=0) > 1:
         return with_values(counts, np.minimum(counts.data, 1))
     return counts
+
+
+def as_csr(X: Matrix) -> Csr:
+    """Unlike ``to_csr``, it neither sorts nor checks, which would read all of a model's matrix."""
+    columns = Ragged(aligned(X.indptr, np.intp), aligned(X.indices, np.int32))
+    return Csr(columns, aligned(X.data, np.float64), X.shape[1])
 
 
 def with_values(X: Matrix, values: MatrixLike) -> Matrix:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from doxa._base.arrays import Bounds, Floats, Matrix, Ragged, bounds_of
+from doxa._base.arrays import Bounds, Floats, Matrix, bounds_of
 from doxa.features.vectorizer import Vectorizer
 from doxa.text.tokens import Tokens
 
@@ -48,7 +48,7 @@ def weigh_words(
     # Offsets here count through all the texts, as if a space stood after each.
     origins = bounds_of([len(text) + 1 for text in tokens.texts])
     rows, columns, starts, ends = _locate(tokens, vectorizers)
-    entry_rows = Ragged(matrix.indptr, matrix.indices).row_numbers().astype(np.intp)
+    entry_rows = np.arange(len(tokens)).repeat(np.diff(matrix.indptr))
     width = matrix.shape[1]
     entries = np.searchsorted(entry_rows * width + matrix.indices, rows * width + columns)
     shares = weights[entries] / np.bincount(entries)[entries]

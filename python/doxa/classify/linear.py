@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from doxa._base.arrays import Csr, Floats, Matrix, Ragged
+from doxa._base.arrays import Floats, Matrix, MatrixLike
+from doxa.classify.counts import as_csr, with_values
 from doxa.classify.labels import Positions
 
 _NEWTON_TOLERANCE = 1e-4
@@ -31,11 +32,10 @@ class MergedColumns(NamedTuple):
         _, groups, sizes = np.unique(fingerprints, return_inverse=True, return_counts=True)
         examples = np.empty_like(sizes)
         examples[groups] = np.arange(len(groups))
-        merged = X[:, examples]
+        merged: MatrixLike = X[:, examples]
         values = np.sqrt(sizes).take(merged.indices)
         values *= merged.data
-        columns = Ragged(merged.indptr, merged.indices.astype(np.int32, copy=False))
-        return cls(Csr(columns, values, len(sizes)).to_scipy(), groups, sizes)
+        return cls(as_csr(with_values(merged, values)).to_scipy(), groups, sizes)
 
     def spread(self, by_merged: Floats) -> Floats:
         """Rows over the merged columns as rows over the original ones, stored term by term."""

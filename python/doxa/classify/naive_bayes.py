@@ -172,12 +172,10 @@ class NaiveBayes(CountClassifier):
 
     def perplexity(self, X: MatrixLike, *, unknown: ArrayLike | None = None) -> Floats:
         """Each document's perplexity under each class. With no word to score, it is 1."""
-        log_likelihood, tokens = (
-            self.log_likelihood(X, unknown=unknown),
-            self._counts(X).sum(axis=1),
-        )
+        log_likelihood = self.log_likelihood(X, unknown=unknown)
+        tokens = np.asarray(self._counts(X).sum(axis=1), dtype=np.float64)
         if unknown is not None:
-            tokens = tokens + self._unknown_counts(unknown, len(tokens))
+            tokens += self._unknown_counts(unknown, len(tokens))
         return np.asarray(np.exp(-log_likelihood / np.where(tokens > 0, tokens, 1)[:, None]))
 
     def contributions(self, X: MatrixLike) -> Floats:

@@ -1,6 +1,6 @@
 """Nearest neighbours by cosine (Cover and Hart 1967; Yang 1999)."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +10,12 @@ from sklearn.utils import Tags
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 from sklearn.utils.validation import check_is_fitted
 
-from doxa._base.arrays import Csr, Floats, Indices, Matrix, MatrixLike, Ragged, aligned
+from doxa._base.arrays import Floats, Indices, Matrix, MatrixLike
 from doxa._base.checks import check_choice, check_integer
 from doxa._base.matrices import check_data
 from doxa._base.run import running
 from doxa._core.cluster import nearest
+from doxa.classify.counts import as_csr
 from doxa.classify.labels import Labels, check_weights, find_classes
 
 
@@ -70,9 +71,11 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
         queries = self._queries(X)
         if not queries.nnz:
             return np.empty((0, len(self.classes_)))
-        sizes = np.diff(queries.indptr)
-        neighbours, cosines = (own.repeat(sizes, axis=0) for own in self._nearest(queries, 1))
-        theirs = self.postings_[queries.indices[:, None], neighbours].toarray()
+        rows = as_csr(queries).columns.row_numbers()
+        neighbours, cosines = self._nearest(queries, n_jobs=1)
+        neighbours, cosines = neighbours[rows], cosines[rows]
+        places: Any = queries.indices[:, None], neighbours
+        theirs = csr_array(self.postings_[places]).toarray()
         products = queries.data[:, None] * theirs * (cosines > 0)
         if self.vote == "count":
             products /= np.where(cosines > 0, cosines, 1)
@@ -97,7 +100,7 @@ class CosineNeighbours(ClassifierMixin, BaseEstimator):
         """The neighbours of each query and their cosines, which are 0 where there are too few."""
         k = min(self.n_neighbors, len(self.codes_))
         with running("Finding neighbours", n_jobs) as run:
-            neighbours, cosines = nearest(_as_is(queries), _as_is(self.postings_), k, run)
+            neighbours, cosines = nearest(as_csr(queries), as_csr(self.postings_), k, run)
         return neighbours.reshape(-1, k), cosines.reshape(-1, k)
 
     def _tally(self, neighbours: Indices, amounts: Floats) -> Floats:
@@ -117,9 +120,3 @@ def _unit_rows(X: MatrixLike) -> Matrix:
     rows: Matrix = csr_array(X, dtype=np.float64, copy=True)
     inplace_csr_row_normalize_l2(rows)
     return rows
-
-
-def _as_is(X: Matrix) -> Csr:
-    """For the kernel, which checks it. ``to_csr`` would read the whole index again for a query."""
-    columns = Ragged(aligned(X.indptr, np.intp), aligned(X.indices, np.int32))
-    return Csr(columns, aligned(X.data, np.float64), X.shape[1])

@@ -120,7 +120,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         deciders = ready.match(texts)
         least = ready.threshold(target_accuracy).confidence
         queue = queue_below(least, ready._probabilities(texts, deciders), ready.classes_)
-        queue = queue[deciders[queue["row"]] == NO_MATCH].reset_index(drop=True)
+        is_unmatched = deciders[queue["row"]] == NO_MATCH
+        queue = queue.iloc[np.flatnonzero(is_unmatched)].reset_index(drop=True)
         return queue.assign(label=None, confidence=0.0) if ready.fallback_ is None else queue
 
     def _probabilities(self, texts: list[str], deciders: Positions) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
-from sklearn.preprocessing import normalize
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from doxa._base.arrays import Floats, Matrix, MatrixLike, to_csr
 from doxa._base.checks import check_integer
@@ -57,16 +57,16 @@ def describe_clusters(
     """
     check_integer("n_terms", n_terms)
     check_integer("n_typical", n_typical)
-    rows, labels = to_csr(X, np.float64).to_scipy(), np.asarray(labels)
+    rows, labels = to_csr(X, np.float64).to_scipy().copy(), np.asarray(labels)
     if rows.shape != (len(labels), len(terms)):
         raise InputError(
             f"X has shape {rows.shape}, but there are {len(labels)} labels and {len(terms)} terms"
         )
-    if (rows.data < 0).any():
-        raise InputError("clusters are named from term weights, which must not be negative")
-    rows = normalize(rows)
+    if not (np.isfinite(rows.data) & (rows.data >= 0)).all():
+        raise InputError("the term weights that name clusters must be finite and not negative")
+    inplace_csr_row_normalize_l2(rows)
     found = np.unique(labels[labels >= 0]).tolist()
-    overall = rows[labels >= 0].sum(axis=0) / max(1, np.count_nonzero(labels >= 0))
+    overall = rows[labels >= 0].sum(axis=0) / max(1, int((labels >= 0).sum()))
     clusters = []
     for label in found:
         members = np.flatnonzero(labels == label)
