@@ -59,7 +59,9 @@ impl Columns {
         control: &Control,
     ) -> Result<Counts, Error> {
         self.check(rows, known)?;
-        let (mut counts, blocks) = (Counts::default(), self.blocks(rows));
+        // Growing from nothing would leave half the matrix again in outgrown blocks.
+        let mut counts = Counts::with_capacity(rows.values().len());
+        let blocks = self.blocks(rows);
         control.plan(blocks.len());
         // Wave by wave, so that the matrix is never held twice.
         for wave in blocks.chunks(WAVE) {
@@ -68,6 +70,8 @@ impl Columns {
             parts.into_iter().for_each(|part| counts.append(part));
             control.advance(wave.len())?;
         }
+        counts.columns.shrink_to_fit();
+        counts.values.shrink_to_fit();
         Ok(counts)
     }
 

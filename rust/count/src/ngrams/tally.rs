@@ -17,17 +17,16 @@ pub struct Counts {
     pub values: Vec<u32>,
 }
 
-impl Default for Counts {
-    fn default() -> Self {
+impl Counts {
+    /// No rows, and room for so many entries. Room that stays unused is never paged in.
+    pub(super) fn with_capacity(entries: usize) -> Self {
         Self {
             bounds: vec![0],
-            columns: Vec::new(),
-            values: Vec::new(),
+            columns: Vec::with_capacity(entries),
+            values: Vec::with_capacity(entries),
         }
     }
-}
 
-impl Counts {
     /// How often each row holds each column. Gaps are not counted.
     pub(super) fn tally(rows: Ragged<u32>) -> Self {
         let mut cells = vec![(0, 0); rows.values().len()];
