@@ -12,7 +12,7 @@ from doxa._base.arrays import Mask, Ragged, bounds_of
 from doxa._base.checks import check_choice, check_integer, check_texts
 from doxa._base.errors import InputError
 from doxa.text.grammar import LANGUAGES, function_words
-from doxa.text.negation import negated
+from doxa.text.negation import negated, negation_traits
 from doxa.text.terms import Kind, Numbering, kinds_of, normalize
 from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
@@ -82,6 +82,7 @@ class WordUnits:
     def __init__(self, rules: WordRules) -> None:
         self._rules = rules
         self._is_kept = np.empty(0, dtype=np.bool_)
+        self._traits = np.empty(0, dtype=np.uint8)
         self._terms: list[str] = []
 
     def collect(self, batches: Iterable[Tokens]) -> Units:
@@ -89,7 +90,7 @@ class WordUnits:
         for tokens in batches:
             ids = tokens.ids
             if self._rules.mark_negation:
-                ids = 2 * ids + negated(tokens.compact())
+                ids = 2 * ids + self._negated(tokens)
             documents = Ragged(tokens.bounds, ids).keep(self.kept(tokens))
             bounds.append(documents.bounds[1:] + len(buffer) // documents.values.itemsize)
             # A bytearray grows in place, where joining arrays would hold the corpus twice.
@@ -103,6 +104,11 @@ class WordUnits:
         self._is_kept = np.concatenate([self._is_kept, self._rules.keeps(new_terms)])
         self._terms = tokens.terms
         return self._is_kept.take(tokens.ids)
+
+    def _negated(self, tokens: Tokens) -> Mask:
+        new_terms = tokens.terms[len(self._traits) :]
+        self._traits = np.concatenate([self._traits, negation_traits(new_terms)])
+        return negated(tokens.documents, self._traits)
 
     def _named(self, documents: Ragged) -> Units:
         names = self._rules.names(self._terms)

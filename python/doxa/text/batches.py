@@ -18,7 +18,7 @@ from doxa.text.tokens import Tokens
 from doxa.text.user_terms import find_terms
 
 # Characters. Small batches bound the temporary lists, and keep Ctrl-C and progress bars lively.
-_BATCH = 1_000_000
+_BATCH = 250_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # Tokens found apart from the others: the row, term, start and end of each, end to end.
