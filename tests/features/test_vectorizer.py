@@ -130,6 +130,10 @@ def test_a_fitted_model_outlives_its_word_files(tmp_path):
     assert restored.transform(["loud fan noise"]).toarray().tolist() == [[1]]
 
 
+def test_a_stop_word_does_not_count_as_the_stem_that_it_shares():
+    assert weights(["willing will"], stop_words="en", reduce="stem") == {"will": 1}
+
+
 def test_stems_and_lemmas():
     assert weights(["batteries battery 电池"], reduce="stem") == {"batteri": 2, "电池": 1}
     assert weights(["batteries battery cracked"], reduce="lemma") == {"battery": 2, "crack": 1}

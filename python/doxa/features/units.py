@@ -18,6 +18,7 @@ from doxa.text.tokens import Tokens
 from doxa.text.user_terms import WordList, read_words
 
 NEGATED = "NOT_"
+_ID_BYTES = 4
 # simplemma takes these for forms of singe, swinge, lense and wrong.
 _MISSED_LEMMAS = {"singing": "sing", "swinging": "swing", "lenses": "lens", "worse": "bad"}
 
@@ -77,10 +78,15 @@ class WordRules:
 
 
 class WordUnits:
-    """Applies the rules to batches of tokens that share their term ids, once for each term."""
+    """Applies the rules to batches of tokens that share their term ids, once for each term.
 
-    def __init__(self, rules: WordRules) -> None:
+    ``lone_words`` says that the units will only be looked up, one by one, among those of a fit.
+    Unwanted words are not there, so they need not be dropped, unless renamed into wanted ones.
+    """
+
+    def __init__(self, rules: WordRules, *, lone_words: bool = False) -> None:
         self._rules = rules
+        self._must_drop = not lone_words or rules.reduce is not None or rules.mark_negation
         self._is_kept = np.empty(0, dtype=np.bool_)
         self._traits = np.empty(0, dtype=np.uint8)
         self._terms: list[str] = []
@@ -91,10 +97,12 @@ class WordUnits:
             ids = tokens.ids
             if self._rules.mark_negation:
                 ids = 2 * ids + self._negated(tokens)
-            documents = Ragged(tokens.bounds, ids).keep(self.kept(tokens))
-            bounds.append(documents.bounds[1:] + len(buffer) // documents.values.itemsize)
+            documents, self._terms = Ragged(tokens.bounds, ids), tokens.terms
+            if self._must_drop:
+                documents = documents.keep(self.kept(tokens))
+            bounds.append(documents.bounds[1:] + len(buffer) // _ID_BYTES)
             # A bytearray grows in place, where joining arrays would hold the corpus twice.
-            buffer += documents.values.data
+            buffer += np.ascontiguousarray(documents.values, dtype=np.int32).data
         ids = np.frombuffer(buffer, dtype=np.int32)
         return self._named(Ragged(np.concatenate(bounds), ids))
 
@@ -102,7 +110,6 @@ class WordUnits:
         """Which tokens become units."""
         new_terms = tokens.terms[len(self._is_kept) :]
         self._is_kept = np.concatenate([self._is_kept, self._rules.keeps(new_terms)])
-        self._terms = tokens.terms
         return self._is_kept.take(tokens.ids)
 
     def _negated(self, tokens: Tokens) -> Mask:

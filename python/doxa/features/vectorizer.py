@@ -283,10 +283,10 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     def _with_phrases(self, tokens: Tokens) -> Tokens:
         return join_phrases(tokens, self.phrases_) if self.phrases_ else tokens
 
-    def _units(self, rows: Tokens | list[str]) -> Units:
+    def _units(self, rows: Tokens | list[str], *, lone_words: bool = False) -> Units:
         if self.analyzer == "char":
             return character_units(_texts(rows))
-        words = WordUnits(self.rules_)
+        words = WordUnits(self.rules_, lone_words=lone_words)
         if self.phrases_ or isinstance(rows, Tokens):
             return words.collect([self._with_phrases(self._tokens(rows))])
         return words.collect(
@@ -297,7 +297,8 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         # check_is_fitted alone would take a tenth of the time for one text.
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
-        documents, terms = self._units(self._rows(X))
+        lone_words = self.columns_.ngrams.shape[1] == 1
+        documents, terms = self._units(self._rows(X), lone_words=lone_words)
         return self._count(documents, self.columns_.encode(terms))
 
     def _count(self, documents: Ragged, positions: Indices) -> Matrix:
