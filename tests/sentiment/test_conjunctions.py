@@ -47,12 +47,23 @@ def test_worked_example():
     assert split(likeness, second, np.zeros(5, bool)).tolist() == best.tolist()
 
 
-def test_the_commoner_group_is_positive_unless_seeds_say_otherwise():
+def test_the_commoner_group_is_positive_where_no_word_is_known():
+    texts = ["It is wide and tall.", "It is tall but narrow.", *["It is narrow."] * 5]
+    expected = {"narrow": 1, "wide": -1, "tall": -1}
+    assert sides(induce_lexicon(texts, method="conjunctions")) == expected
+
+
+def test_seeds_can_reverse_the_groups():
     expected = dict(zip(WORDS, [1, 1, 1, -1, -1], strict=True))
     texts = [*TEXTS, *["It is good."] * 5, "It is green."]
     assert sides(induce_lexicon(texts, method="conjunctions")) == expected
     reversed_ = induce_lexicon(texts, ["cruel"], ["nice"], "conjunctions")
     assert sides(reversed_) == {word: -side for word, side in expected.items()}
+
+
+def test_a_corpus_of_complaints_is_not_turned_upside_down():
+    lexicon = induce_lexicon([*TEXTS, *["It is bad."] * 50], method="conjunctions")
+    assert lexicon["fair"] > 0 > lexicon["cruel"]
 
 
 def test_negation_and_negating_prefixes_divide_words():

@@ -18,6 +18,7 @@ from doxa._base.run import Run
 from doxa.sentiment.induction.graphs import scaled
 from doxa.sentiment.induction.lexicons import explained_lexicon
 from doxa.sentiment.induction.links import Occurrences
+from doxa.sentiment.induction.seeds import stock_seeds
 from doxa.sentiment.induction.spelling import opposite
 from doxa.sentiment.rank import rank_words
 from doxa.text.lexicon import MAX_SCORE, Lexicon
@@ -28,7 +29,7 @@ _LEAST_HOLD = 0.01
 
 
 def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int) -> Lexicon:
-    """Split conjoined adjectives in two. Seeds stay on their sides; else the commoner is positive.
+    """Split conjoined adjectives in two, with any seeds kept on their sides.
 
     A word's score grows with how firmly its links hold it on its side.
     """
@@ -37,7 +38,7 @@ def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int)
         return Lexicon({})
     given = np.sign(uses.words.values_of(seeds)[nodes])
     _, groups = connected_components(likeness, directed=False)
-    # Positive adjectives are the commoner ones, but only a large group shows that reliably.
+    # Without seeds, only a large group shows reliably which way round it goes.
     is_kept = np.isin(groups, groups[given != 0] if seeds else np.bincount(groups).argmax())
     if not is_kept.all():
         warnings.warn(
@@ -55,9 +56,7 @@ def cluster_adjectives(uses: Occurrences, seeds: Mapping[str, float], seed: int)
         is_positive = split(likeness, guesses > 0, is_fixed=given != 0)
     else:
         is_positive = split(likeness, _main_division(likeness, seed), is_fixed=given != 0)
-        sizes = np.maximum(np.bincount(is_positive, minlength=2), 1)
-        lower, upper = np.bincount(is_positive, uses.words.counts[nodes], 2) / sizes
-        is_positive ^= upper < lower
+        is_positive ^= _is_upside_down(is_positive, uses, nodes)
     sides = np.where(is_positive, 1.0, -1.0)
     holds = np.maximum(sides * (likeness @ sides), _LEAST_HOLD)
     terms = [uses.words.terms[node] for node in nodes.tolist()]
@@ -112,6 +111,14 @@ def _main_division(likeness: Matrix, seed: int) -> Mask:
     start = np.random.default_rng(seed).normal(size=len(sizes))
     modularity = LinearOperator(likeness.shape, beyond_chance, dtype=float)  # type: ignore[call-overload]
     return np.asarray(eigsh(modularity, 1, which="LA", v0=start)[1][:, 0] > 0)
+
+
+def _is_upside_down(is_upper: Mask, uses: Occurrences, nodes: Bounds) -> bool:
+    """The stock seeds tell. Without any, the commoner side is positive, as it is in English."""
+    votes = uses.words.values_of(stock_seeds())[nodes] @ np.where(is_upper, 1, -1)
+    sizes = np.maximum(np.bincount(is_upper, minlength=2), 1)
+    lower, upper = np.bincount(is_upper, uses.words.counts[nodes], 2) / sizes
+    return bool((votes or upper - lower) < 0)
 
 
 def _link_adjectives(uses: Occurrences, seeds: Mapping[str, float]) -> tuple[Bounds, Matrix]:

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from doxa._base.checks import Seed, check_choice, check_seed
 from doxa._base.errors import InputError
 from doxa._base.run import Run, running
-from doxa.sentiment.cues import listed
 from doxa.sentiment.induction.conjunctions import cluster_adjectives
 from doxa.sentiment.induction.graphs import WEIGHTS
 from doxa.sentiment.induction.lexicons import join
 from doxa.sentiment.induction.links import Occurrences
 from doxa.sentiment.induction.pmi import pmi_lexicon
-from doxa.sentiment.induction.seeds import Seeds, check_seeds, seeded_words
+from doxa.sentiment.induction.seeds import Seeds, check_seeds, seeded_words, stock_seeds
 from doxa.sentiment.induction.shards import DEFAULT_GRAPHS, Plan, count_terms
 from doxa.sentiment.induction.words import by_language
 from doxa.sentiment.reader import Reader, Texts
@@ -42,7 +41,7 @@ def induce_lexicon(
     texts : list of str, or None to take the texts of ``parses``
     positive, negative : lists of words, or mappings from word to strength, optional
         The seeds, which are then all that is known of polarity. Without them PolarityRank starts
-        from the built-in lexicon, PMI from ten words a pole, and conjunctions from frequency.
+        from the built-in lexicon, and the other methods are oriented by ten words a pole.
     method : {"polarityrank", "pmi", "conjunctions"}, default="polarityrank"
         Propagation through a word graph, Turney's nearness to the seeds (for words and for
         two-word phrases), or Hatzivassiloglou and McKeown's clustering of adjectives.
@@ -81,9 +80,7 @@ def induce_lexicon(
             plan = Plan.of(count_terms(tokens), positive, negative)
             return plan.lexicon(plan.count_links(tokens, Run(run.threads)), run, graphs, trees)
 
-        seeds = given
-        if method == "pmi" and not given:
-            seeds = check_seeds(listed("seeds_positive"), listed("seeds_negative"))
+        seeds = stock_seeds() if method == "pmi" and not given else given
         rows, lexicons = dict(by_language(tokens)), []
         for name, words in seeded_words(count_terms(tokens), seeds, bool(given)).items():
             own = tokens if len(rows) == 1 else tokens.take(rows[name])

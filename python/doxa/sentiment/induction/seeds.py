@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 
 from doxa._base.errors import InputError
+from doxa.sentiment.cues import listed
 from doxa.sentiment.induction.words import Words
 from doxa.text.lexicon import Lexicon, spell
 
@@ -33,6 +34,11 @@ def check_seeds(positive: Seeds | None, negative: Seeds | None) -> dict[str, flo
     if both := poles[0].keys() & poles[1].keys():
         raise InputError(f"{min(both)!r} cannot be both a positive and a negative seed")
     return poles[0] | poles[1]
+
+
+def stock_seeds() -> dict[str, float]:
+    """Ten plain words a pole, in each language."""
+    return check_seeds(listed("seeds_positive"), listed("seeds_negative"))
 
 
 def seeded_words(
