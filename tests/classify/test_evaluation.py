@@ -3,7 +3,7 @@ import pytest
 from sklearn.pipeline import make_pipeline
 
 from doxa import ChiSquareSelector, InputError, NaiveBayes, TextClassifier, Vectorizer
-from doxa.classify import Evaluation, cross_validate
+from doxa.classify import Evaluation, RuleClassifier, cross_validate
 
 
 def test_the_scores_of_the_worked_example():
@@ -54,3 +54,10 @@ def test_given_folds_are_used(noisy):
 def test_impossible_folds_are_refused(folds, message):
     with pytest.raises(InputError, match=message):
         cross_validate(TextClassifier(), list("abcd"), [0, 0, 0, 1], folds=folds)
+
+
+def test_rules_alone_are_scored_only_if_they_label_every_text():
+    rules, texts = RuleClassifier(["good -> a", "bad -> b"]), ["good", "bad", "good one", "bad one"]
+    assert cross_validate(rules, texts, list("abab"), folds=2).fold_accuracies.tolist() == [1, 1]
+    with pytest.raises(InputError, match="no rule matches 1 text; give a fallback"):
+        cross_validate(rules, [*texts, "fine"], list("ababa"), folds=2)

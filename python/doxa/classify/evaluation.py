@@ -13,6 +13,7 @@ from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 from doxa._base.arrays import Floats
 from doxa._base.checks import Seed, check_integer, check_number, check_seed, check_texts
 from doxa._base.errors import InputError
+from doxa._base.messages import counted
 from doxa._base.run import running
 from doxa.classify.explanation import Explanation
 from doxa.classify.labels import Labels, Positions, check_labels, deal_folds, find_classes
@@ -101,6 +102,7 @@ def cross_validate(
         raise InputError(f"{len(texts)} texts need one label each, got {len(truth)}")
     codes = np.searchsorted(find_classes(truth), truth)
     fold_of = _assign_folds(folds, texts, codes, check_seed(random_state))
+    _refuse_unlabelled(classifier, texts)
     documents = _tokenize_once(classifier, texts, progress)
 
     def take(rows: Positions) -> Tokens | list[str]:
@@ -156,6 +158,14 @@ def _assign_folds(
     if any(np.ptp(codes[fold_of != fold]) == 0 for fold in range(fold_of.max() + 1)):
         raise InputError("one of the folds leaves a single class to train on; label more texts")
     return fold_of
+
+
+def _refuse_unlabelled(classifier: Any, texts: list[str]) -> None:
+    """Rules alone give some texts no label, and scoring those as any class would be wrong."""
+    if isinstance(classifier, RuleClassifier) and classifier.fallback is None:
+        unmatched = np.count_nonzero(classifier.match(texts) == NO_MATCH)
+        if unmatched:
+            raise InputError(f"no rule matches {counted(unmatched, 'text')}; give a fallback")
 
 
 def _tokenize_once(classifier: Any, texts: list[str], progress: bool) -> Tokens | list[str]:
