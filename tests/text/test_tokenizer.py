@@ -59,6 +59,11 @@ def test_a_korean_root_is_one_term_however_kiwi_splits_it():
     assert "불친절" in tokenize("직원이 불친절해요")
 
 
+@pytest.mark.parametrize("text", ["배송#최악 #환불", "delivery #awful #refund", "物流#太慢#退款"])
+def test_the_words_of_a_hashtag_count(text):
+    assert tokenize(text) == tokenize(text.replace("#", " "))
+
+
 def test_traditional_and_simplified_chinese_agree():
     assert tokenize.spans("這個軟件的質量很差") == tokenize.spans("这个软件的质量很差")
 

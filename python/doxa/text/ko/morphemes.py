@@ -52,7 +52,10 @@ def find_morphemes(texts: list[str], threads: int) -> Iterator[list[Morpheme]]:
     # Kiwi reads a string on the calling thread and a list on its own. So one thread needs no
     # Kiwi of its own, which would take seconds to load.
     kiwi = _kiwi(threads if threads > 1 else count_threads(-1), os.getpid())
-    analyze = partial(kiwi.tokenize, normalize_coda=True)
+    from kiwipiepy import Match
+
+    # Kiwi would take a hashtag whole, as a symbol, and its words would be lost.
+    analyze = partial(kiwi.tokenize, match_options=Match.ALL & ~Match.HASHTAG, normalize_coda=True)
     analyses = analyze(texts) if min(threads, len(texts)) > 1 else map(analyze, texts)
     for (_, offsets), tokens in zip(composed, analyses, strict=True):
         morphemes: list[Morpheme] = []
