@@ -5,6 +5,7 @@ The benchmark AREA.NAME is the function NAME in benches/peers/AREA.py, which yie
 
 import argparse
 import importlib
+import multiprocessing
 import time
 
 from benches import pages
@@ -12,6 +13,8 @@ from benches.processes import in_new_process
 
 
 def measure(name: str) -> list[pages.Row]:
+    # A spawned process would spawn its own, which slows gensim's workers.
+    multiprocessing.set_start_method(None, force=True)
     area, _, function = name.partition(".")
     return list(getattr(importlib.import_module(f"benches.peers.{area}"), function)())
 

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_LEXICONS = {"en": "en-hu-liu", "zh": "zh-ntusd", "ko": "ko-knu"}
 _TREEBANKS = {"en-treebank": "en_ewt", "zh-treebank": "zh_gsdsimp", "ko-treebank": "ko_gsd"}
 
 
@@ -44,3 +45,10 @@ def column(corpus: str, field: str = "text", sample: int | None = None) -> list[
     if sample is not None:
         rows = random.Random(0).sample(rows, min(sample, len(rows)))
     return [row[field] for row in rows]
+
+
+@cache
+def gold_lexicon(language: str) -> dict[str, float]:
+    """The scores of a language's published lexicon."""
+    lines = (data_folder() / f"lexicons/{_LEXICONS[language]}.tsv").read_text("utf-8").splitlines()
+    return {word: float(score) for word, score in (line.split("\t") for line in lines[1:])}

@@ -30,14 +30,9 @@ def write(page: Path, name: str, rows: Sequence[Row]) -> None:
 
 
 def table(rows: Sequence[Row]) -> str:
-    """Markdown, with a column for each key of any row. Columns of figures are set right."""
-    names: list[str] = []
-    for row in rows:
-        place = 0
-        for name in row:
-            if name not in names:
-                names.insert(place, name)
-            place = names.index(name) + 1
+    """Markdown, with a column for each key that some row fills. Figures are set right."""
+    keys = dict.fromkeys(key for row in rows for key in row)
+    names = [key for key in keys if any(row.get(key, "") != "" for row in rows)]
     cells = [[str(row.get(name, "")) for name in names] for row in rows]
     rules = [
         "---:" if all(map(_FIGURE.fullmatch, column)) else "---"

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benches.corpora import data_folder
+from benches.corpora import gold_lexicon
 from doxa.sentiment.cues import listed
 from doxa.sentiment.induction.words import term_counts
 from doxa.text.lexicon import spell
 from doxa.text.tokens import Tokens
 
-_GOLD = {"en": "en-hu-liu", "zh": "zh-ntusd", "ko": "ko-knu"}
 _FEWEST_USES = 10
 
 
@@ -35,9 +34,7 @@ def seeds_of(corpus: str) -> tuple[list[str], list[str]]:
 
 def lexicon_auc(lexicon: Mapping[str, float], tokens: Tokens, corpus: str) -> float:
     """In percent, over the corpus's common words in a gold lexicon, less the seeds."""
-    path = data_folder() / "lexicons" / f"{_GOLD[corpus[:2]]}.tsv"
-    lines = (line.split("\t") for line in path.read_text("utf-8").splitlines()[1:])
-    gold = {spell(word): float(score) > 0 for word, score in lines if float(score)}
+    gold = {spell(word): score > 0 for word, score in gold_lexicon(corpus[:2]).items() if score}
     counts, (positive, negative) = term_counts(tokens), seeds_of(corpus)
     words = [word for word in gold.keys() - {*positive, *negative} if counts[word] >= _FEWEST_USES]
     return 100 * roc_auc_score([gold[w] for w in words], [lexicon.get(w, 0) for w in words])

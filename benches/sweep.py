@@ -9,6 +9,8 @@ from benches.samples import Sample
 
 Job = Callable[..., Any]
 
+_COLUMNS = ("Input", "doxa", "Fastest peer", "Its time", "Ratio", "Floor", "Quality", "Runs")
+
 
 def versus(
     subject: Sample | str,
@@ -29,7 +31,8 @@ def versus(
     entrants = {"doxa": doxa, **peers, **({"floor": floor[1]} if floor else {})}
     finishes = race(entrants, threads, subject.batches() if sampled else None, patience)
     ours = finishes["doxa"]
-    row: Row = {"Input": str(subject), "doxa": duration(ours.seconds)}
+    row: Row = dict.fromkeys(_COLUMNS, "")
+    row |= {"Input": str(subject), "doxa": duration(ours.seconds), "Runs": ours.rounds}
     compared = [ours]
     if peers:
         fastest = min(peers, key=lambda name: finishes[name].seconds)
@@ -42,7 +45,7 @@ def versus(
     if quality:
         batch = [subject.first()] if sampled else []
         row["Quality"] = " / ".join(quality(finish.result, *batch) for finish in compared)
-    return row | {"Runs": ours.rounds}
+    return row
 
 
 def ratio(ours: float, theirs: float) -> str:

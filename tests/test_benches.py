@@ -26,11 +26,11 @@ def test_writing_a_table_replaces_only_its_own(tmp_path):
     page = tmp_path / "page.md"
     other = "<!-- benches a.other -->\nkept\n<!-- end -->\n"
     page.write_text(f"Prose.\n<!-- benches a.own -->\nold\n<!-- end -->\n{other}")
-    rows = [{"Input": "a", "Runs": 1}, {"Input": "b", "Time": "2 ms", "Runs": 5}]
+    rows = [{"Input": "a", "Time": "", "Floor": "", "Runs": 1}, {"Input": "b", "Time": "2 ms"}]
     pages.write(page, "a.own", rows)
     assert page.read_text() == (
         "Prose.\n<!-- benches a.own -->\n\n"
-        "| Input | Time | Runs |\n| --- | ---: | ---: |\n| a |  | 1 |\n| b | 2 ms | 5 |\n"
+        "| Input | Time | Runs |\n| --- | ---: | ---: |\n| a |  | 1 |\n| b | 2 ms |  |\n"
         f"\n<!-- end -->\n{other}"
     )
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from benches.corpora import data_folder
+from benches.corpora import gold_lexicon
 from benches.segmenters import kiwi
 
 _SWEEPS = 200
@@ -25,7 +25,6 @@ Mention = tuple[int, int, int, str]
 
 _ENGLISH_WORD = re.compile(r"\w+(?:['-]\w+)*|\S")
 _CONTENT = ("NN", "VV", "VA", "XR", "MA")
-_LEXICONS = {"zh": "zh-ntusd", "ko": "ko-knu"}
 
 
 class Outcome(NamedTuple):
@@ -44,7 +43,7 @@ def analyze(source: Path, language: str, n_groups: int, threads: int) -> Outcome
     texts = frame["text"].str.replace("<br />", " ").tolist()
     if language == "en":
         documents = list(map(TfidfVectorizer(stop_words="english").build_analyzer(), texts))
-        frame["sentiment"] = list(map(_vader(), texts))
+        frame["sentiment"] = list(map(vader_scorer(), texts))
     else:
         documents = list(words_of(texts, language, threads))
         frame["sentiment"] = [_vote(document, language) for document in documents]
@@ -83,7 +82,7 @@ def noun_runs(texts: list[str], language: str) -> list[Mention]:
     mentions = []
     for row, words in enumerate(_tagged(texts, language)):
         spellings = (word[0] for word in words)
-        score = _vader()(texts[row]) if language == "en" else _vote(spellings, language)
+        score = vader_scorer()(texts[row]) if language == "en" else _vote(spellings, language)
         polarity = "pos" if score > 0 else "neg" if score < 0 else "neu"
         runs = (list(run) for is_noun, run in groupby(words, key=lambda word: word[3]) if is_noun)
         mentions += [(row, run[0][1], run[-1][2], polarity) for run in runs]
@@ -115,7 +114,7 @@ def _tag_chinese(text: str) -> list[Word]:
 
 
 @cache
-def _vader() -> Callable[[str], float]:
+def vader_scorer() -> Callable[[str], float]:
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
     vader = SentimentIntensityAnalyzer()
@@ -123,11 +122,5 @@ def _vader() -> Callable[[str], float]:
 
 
 def _vote(words: Iterable[str], language: str) -> float:
-    scores = _lexicon(language)
+    scores = gold_lexicon(language)
     return sum(scores.get(word, 0) for word in words)
-
-
-@cache
-def _lexicon(language: str) -> dict[str, float]:
-    lines = (data_folder() / f"lexicons/{_LEXICONS[language]}.tsv").read_text("utf-8").splitlines()
-    return {word: float(score) for word, score in (line.split("\t") for line in lines[1:])}

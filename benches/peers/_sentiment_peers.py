@@ -2,33 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
+from benches.peers._assembled import vader_scorer
 from benches.polarity import seeds_of
+from benches.segmenters import kiwi
 from doxa.text.lexicon import builtin_scores
 
 _ENGLISH_WORD = re.compile(r"[\w']+")
-
-
-@cache
-def _kiwi() -> Any:
-    from kiwipiepy import Kiwi
-
-    return Kiwi(num_workers=1, load_multi_dict=False)
-
-
-@cache
-def _vader() -> Any:
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
-
-    return SentimentIntensityAnalyzer()
 
 
 def split(texts: list[str], language: str) -> list[list[str]]:
@@ -38,14 +24,13 @@ def split(texts: list[str], language: str) -> list[list[str]]:
 
         return list(map(rjieba.cut, texts))
     if language == "ko":
-        analyses = _kiwi().tokenize(texts, normalize_coda=True)
+        analyses = kiwi().tokenize(texts, normalize_coda=True)
         return [[token.lemma for token in tokens] for tokens in analyses]
     return [_ENGLISH_WORD.findall(text.lower()) for text in texts]
 
 
 def vader(texts: list[str]) -> np.ndarray:
-    score = _vader().polarity_scores
-    return np.array([score(text)["compound"] for text in texts])
+    return np.array(list(map(vader_scorer(), texts)))
 
 
 def textblob(texts: list[str]) -> np.ndarray:

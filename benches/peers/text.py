@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -11,6 +11,7 @@ from benches import corpora
 from benches.pages import Row
 from benches.processes import added_megabytes, in_new_process, run_script
 from benches.samples import SINGLE, SMALL, WHOLE, Batch, Sample
+from benches.segmenters import kiwi
 from benches.sweep import Job, versus
 from doxa import Tokenizer, Vectorizer
 
@@ -18,15 +19,8 @@ _WARM_UP = {"en": ["Warm up."], "zh": ["先载入词典"], "ko": ["사전을 먼
 _FITTED_ON = {"en": "en-sentences", "zh": "zh-hotel", "ko": "ko-treebank"}
 
 
-@cache
-def _kiwi() -> Any:
-    from kiwipiepy import Kiwi
-
-    return Kiwi(num_workers=1, load_multi_dict=False)
-
-
 def _morphemes(text: str) -> list[str]:
-    return [token.form for token in _kiwi().tokenize(text, normalize_coda=True)]
+    return [token.form for token in kiwi().tokenize(text, normalize_coda=True)]
 
 
 def _splitters(language: str) -> dict[str, Callable[[str], list[str]]]:

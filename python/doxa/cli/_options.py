@@ -66,7 +66,6 @@ class Reading:
 
     def texts(self, file: Path) -> Reviews:
         """Read the file and its text column, and say on standard error what was taken."""
-
         table = self.table(file)
         reviews = _text_only(table, self.text)
         print_note(f"Read {counted(len(reviews.texts), 'row')} from {table.name}.")
