@@ -30,7 +30,7 @@ lint: .venv/doxa.stamp .venv/test.stamp .venv/lint.stamp
 docs: .venv/doxa.stamp .venv/docs.stamp
 	$(BIN)/mkdocs build
 
-# For one area or one race: make bench ONLY=text.large
+# For one area or one table: make bench ONLY=text.memory
 bench: .venv/doxa.stamp .venv/test.stamp .venv/peers.stamp
 	$(BIN)/python -m benches $(ONLY)
 
