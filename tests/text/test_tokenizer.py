@@ -22,6 +22,7 @@ tokenize = Tokenizer()
     ("text", "expected"),
     [
         ("A well-made USB-C cable, 3.5mm.", ["a", "well-made", "usb-c", "cable", "3.5", "mm"]),
+        ("don&#x2019;t don&#146;t donʼt wait&hellip;", ["don't"] * 3 + ["wait"]),
         ("isn't isn’t isnt ISN'T isn&#39;t", ["isn't"] * 5),
         ("Ann's 'best' cafe\u0301", ["ann", "'s", "best", "café"]),
         ("good.<br /><br />Bad &#34;fit&#34;&nbsp;x", ["good", "bad", "fit", "x"]),
@@ -62,6 +63,13 @@ def test_a_korean_root_is_one_term_however_kiwi_splits_it():
 @pytest.mark.parametrize("text", ["배송#최악 #환불", "delivery #awful #refund", "物流#太慢#退款"])
 def test_the_words_of_a_hashtag_count(text):
     assert tokenize(text) == tokenize(text.replace("#", " "))
+
+
+def test_a_long_product_name_does_not_hide_the_language():
+    name = "Galaxy S24 Ultra 512GB Titanium"
+    tokens = tokenize.tokenize([f"{name} 최악이에요", f"{name} 垃圾", "I got it in 서울 last week"])
+    assert tokens.languages.tolist() == ["ko", "zh", "en"]
+    assert "최악" in next(tokens.lists())
 
 
 def test_traditional_and_simplified_chinese_agree():

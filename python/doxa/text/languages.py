@@ -45,17 +45,19 @@ def detect_languages(
         count(is_word & (scripts == script.value)) for script in Script
     )
     english = none
-    if may_be_foreign:
+    if may_be_foreign or (latin * (han + hangul + kana)).any():
         english = count(
             among(function_words("stop_words", "en") | function_words("negators", "en"))
         )
     is_foreign = (foreign >= _FEWEST_FOREIGN_WORDS) & (foreign > english)
     is_japanese = kana * _HAN_PER_KANA > han
+    # Latin words with no English function word among them are likelier still to be names.
+    eastern = np.where(english > 0, _EASTERN_WEIGHT, 2 * _EASTERN_WEIGHT)
     votes = {
         "en": latin * ~is_foreign,
-        "ko": hangul * _EASTERN_WEIGHT,
-        "zh": han * ~is_japanese * _EASTERN_WEIGHT,
-        "other": other + latin * is_foreign + (kana + han) * is_japanese * _EASTERN_WEIGHT,
+        "ko": hangul * eastern,
+        "zh": han * ~is_japanese * eastern,
+        "other": other + latin * is_foreign + (kana + han) * is_japanese * eastern,
     }
     languages: NDArray[np.str_] = np.array(list(votes))[np.argmax(list(votes.values()), axis=0)]
     return languages

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from html.entities import name2codepoint
 
 from doxa.text.scripts import Script, character_class
 
@@ -13,9 +14,9 @@ JAMO = "\u3131-\u318e"
 _LETTER = rf"[^\W_{_HANGUL}{_KANA}{JAMO}]"
 _ACCENT = r"[\u0300-\u036f\u00ad]|&[A-Za-z](?:acute|cedil|circ|grave|tilde|uml);"
 _LETTERS = rf"{_LETTER}++(?:(?:{_ACCENT}){_LETTER}*+)*+"
-_APOSTROPHE = r"(?:['’‘`´＇]|&(?:\#0?39|\#x27|\#8217|apos|rsquo);)"
+_APOSTROPHE = r"(?:['’‘`´＇]|&(?:\#0?39|\#x27|\#146|\#8217|\#x2019|apos|rsquo);)"
 _POSSESSIVE = rf"{_APOSTROPHE}[sS](?!{_LETTER})"
-_ENTITY = r"&(?:\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}|amp|apos|[gl]t|quot|[lr][ds]quo|[mn]dash|nbsp);"
+_ENTITY = rf"&(?:\#\d{{1,7}}|\#[xX][\dA-Fa-f]{{1,6}}|apos|{'|'.join(name2codepoint)});"
 _PICTURE = r"[\u231a-\u23ff\u25a0-\u27bf\u2b05-\u2b55\U0001f000-\U0001faff]"
 _PICTURE_STYLE = r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+"
 

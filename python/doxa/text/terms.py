@@ -32,7 +32,7 @@ class Kind(IntEnum):
 
 _RESPELLINGS = {word.replace("'", ""): word for word in function_words("contractions")}
 _PLAIN_MARKS = str.maketrans(
-    dict.fromkeys("’‘`´", "'")
+    dict.fromkeys("’‘`´ʼ", "'")
     | dict.fromkeys("“”「」『』", '"')
     | dict.fromkeys("\x85\u2028\u2029", "\n")
     | {"。": ".", "–": "—"}
