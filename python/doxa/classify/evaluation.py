@@ -163,7 +163,7 @@ def _assign_folds(
 def _refuse_unlabelled(classifier: Any, texts: list[str]) -> None:
     """Rules alone give some texts no label, and scoring those as any class would be wrong."""
     if isinstance(classifier, RuleClassifier) and classifier.fallback is None:
-        unmatched = np.count_nonzero(classifier.match(texts) == NO_MATCH)
+        unmatched = int(np.count_nonzero(classifier.match(texts) == NO_MATCH))
         if unmatched:
             raise InputError(f"no rule matches {counted(unmatched, 'text')}; give a fallback")
 
