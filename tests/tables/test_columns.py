@@ -133,6 +133,8 @@ def test_spellings_of_four_stars(cell):
         (["25%", "50%"], [2, 3]),
         (["差评", "好评", "中评"], [1, 5, 3]),
         ([1, 2, 2], [1, 2, 2]),
+        ([1, 4, 7] * 7, [1, 3, 5] * 7),
+        (["四星半", "3星半"], [4.5, 3.5]),
     ],
 )
 def test_any_scale_is_stretched_to_five_stars(cells, stars):
@@ -184,6 +186,8 @@ def test_day_or_month_first_is_settled_by_the_column_or_told():
     assert read(["01/02/2024", "03/02/2024"]) == ("2024-01-02", True)
     assert read(["01.02.2024", "03.02.2024"]) == ("2024-02-01", True)
     assert read(["24.02.01", "24.02.15", "24.03.09"]) == ("2024-02-01", True)
+    assert read(["01/11/23", "01/12/23", "01/01/24"]) == ("2023-01-11", True)
+    assert read(["13/02/24", "13/05/23", "12/02/22"]) == ("2024-02-13", True)
     assert read(["01/02/2024", "03/02/2024"], date_order="dmy") == ("2024-02-01", False)
 
 

@@ -205,3 +205,47 @@ def test_a_real_damaged_export_needs_its_encoding_named(data):
     assert set(sound["得分"]) == {"5"}
     assert reviews.choices["text"].column == "评论内容"
     assert reviews.ratings is None
+
+
+LID, FAST, LOUD = TEXTS = ["The lid leaks", "Boils fast", "Far too loud"]
+REVIEWS = [{"text": text, "rating": 3} for text in TEXTS]
+DOCUMENTS = {
+    "by product": {"B1": REVIEWS[:2], "B2": [], "B3": [REVIEWS[2] | {"title": "No"}]},
+    "with other extras": {"B1": [r | {"a": 1} for r in REVIEWS[:2]], "B2": [REVIEWS[2] | {"b": 1}]},
+    "under a description": {"text": "A steel kettle", "reviews": TEXTS},
+    "texts by product": {"B1": [LID, FAST], "B2": [LOUD]},
+    "by page": {"one": {"data": REVIEWS[:1]}, "two": {"data": REVIEWS[1:]}},
+    "by id, with lists": {f"r{n}": r | {"tags": ["a", "b"]} for n, r in enumerate(REVIEWS)},
+    "by id, with users": {f"r{n}": r | {"user": {"name": "a"}} for n, r in enumerate(REVIEWS)},
+    "by id, with replies": {f"r{n}": r | {"comments": REVIEWS} for n, r in enumerate(REVIEWS)},
+    "products": [{"asin": "B1", "reviews": REVIEWS[:2]}, {"asin": "B2", "reviews": REVIEWS[2:]}],
+    "products by id": {"B1": {"reviews": [LID, FAST]}, "B2": {"reviews": [LOUD]}},
+    "with a status": {"message": "All is well", "data": TEXTS},
+    "beside tags": {"tags": ["kettles", "kitchen"], "reviews": TEXTS},
+    "beside replies": {"reviews": REVIEWS, "replies": [{"text": "Sorry", "to": 1}]},
+}
+
+
+@pytest.mark.parametrize("shape", DOCUMENTS)
+def test_a_json_document_gives_every_review_and_nothing_else(saved, shape):
+    assert read_table(saved(json.dumps(DOCUMENTS[shape]), "a.json"))["text"].tolist() == TEXTS
+
+
+def test_json_rows_say_where_they_were_and_a_note_what_was_left(saved):
+    def read(shape):
+        return read_table(saved(json.dumps(DOCUMENTS[shape]), "a.json"))
+
+    assert read("by product")["key"].tolist() == ["B1", "B1", "B3"]
+    assert read("products")["parent.asin"].tolist() == ["B1", "B1", "B2"]
+    assert "under 'reviews', and not 'replies'" in " ".join(read("beside replies").attrs["notes"])
+
+
+def test_a_single_json_review_is_not_taken_for_its_pictures(saved):
+    path = saved(json.dumps({"text": LID, "images": ["a.jpg", "b.jpg"]}, indent=1), "a.json")
+    assert read_reviews(path).texts == [LID]
+
+
+@pytest.mark.parametrize("header", ["review,rating", '"review","rating"'])
+def test_the_header_of_a_joined_file_is_flagged_despite_its_byte_order_mark(saved, header):
+    path = saved(f"\ufeff{header}\nGreat kettle,5\n\ufeff{header}\n{LID},1\n", "a.csv")
+    assert read_table(path)["doxa_damaged"].tolist() == [False, True, False]

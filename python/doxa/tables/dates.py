@@ -120,9 +120,8 @@ def _parse_ambiguous(cells: list[re.Match[str]], order: str | None) -> Dates:
     ]
     if cells[0][2] in ".-":
         possible.sort(key=lambda candidate: candidate != "dmy")
-    if "ymd" in possible:
-        # Mistaking the day for the year scatters a few months of reviews over decades.
-        possible.sort(key=lambda candidate: _count_years(readings[candidate]))
+    if "ymd" in possible and _is_likelier(readings["ymd"], readings[possible[0]]):
+        possible.sort(key=lambda candidate: candidate != "ymd")
     best, *others = possible
     rivals = [o for o in others if not np.array_equal(readings[o], readings[best], equal_nan=True)]
     if not rivals:
@@ -134,5 +133,10 @@ def _parse_ambiguous(cells: list[re.Match[str]], order: str | None) -> Dates:
     return Dates(readings[best], guess, best)
 
 
-def _count_years(days: Days) -> int:
-    return len(np.unique(days.astype("datetime64[Y]")))
+def _is_likelier(days: Days, rivals: Days) -> bool:
+    """Mistaking the day for the year scatters reviews over decades, or moves them far back."""
+    own, theirs = (
+        np.unique(some[~np.isnat(some)].astype("datetime64[Y]")).astype(int)
+        for some in (days, rivals)
+    )
+    return bool(len(own) < len(theirs) and own[0] - np.ptp(own) > theirs[0] - np.ptp(theirs))

@@ -22,12 +22,12 @@ from doxa._base.messages import counted
 from doxa.tables.delimited import read_delimited
 from doxa.tables.folder import read_folder
 from doxa.tables.frames import build_frame
+from doxa.tables.json_document import read_json
 from doxa.tables.json_lines import is_json, read_json_lines
 from doxa.tables.lines import Lines
 from doxa.tables.names import distinct_names
 from doxa.tables.parquet import PARQUET_MAGIC, read_parquet
 from doxa.tables.pieces import Piece, gather
-from doxa.tables.records import read_json
 from doxa.tables.source import Source, open_source
 from doxa.tables.table import Table
 from doxa.tables.workbook import XLS_MAGIC, ZIP_MAGIC, read_workbook

@@ -72,20 +72,26 @@ def pack_rows(names: Row, rows: Iterable[Row], subject: str) -> Iterator[Piece]:
 
 def flag_non_data(names: Row, pieces: Iterable[Piece]) -> Iterator[Piece]:
     """A repeated header and a closing row of totals are no reviews, so they count as damaged."""
-    named = next((at for at, name in enumerate(names) if name and len(names) > 1), None)
+    # The last name, since joining files leaves each one's byte order mark before the first.
+    named = max((at for at, name in enumerate(names) if name and len(names) > 1), default=None)
     last = None
     for piece in pieces:
         if not len(piece.damaged):
             continue
         if named is not None:
             alike = pc.indices_nonzero(pc.equal(piece.columns[named], names[named]))
-            piece.damaged[[at for at in alike.to_pylist() if piece.row(at) == names]] = True
+            headers = [at for at in alike.to_pylist() if _is_header(piece.row(at), names)]
+            piece.damaged[headers] = True
         if last:
             yield last
         last = piece
     if last:
         last.damaged[-1] |= is_total(last.row(-1))
     yield last or pack(names, [])  # An empty table still has its names.
+
+
+def _is_header(row: Row, names: Row) -> bool:
+    return row[1:] == names[1:] and names[0] in (row[0], row[0].strip('\ufeff"'))
 
 
 def gather(pieces: Iterable[Piece], rows: int | None, subject: str) -> Iterator[list[Piece]]:

@@ -44,6 +44,8 @@ _VERDICTS = {
 }
 # The share of ratings that a scale must hold. The rest are slips, or codes such as 99.
 COVERAGE = 0.97
+# Fewer ratings out of ten may stay under 8 by chance.
+_ENOUGH_FOR_SEVEN = 20
 
 
 class Scale(NamedTuple):
@@ -105,7 +107,7 @@ def _parse(cell: str) -> tuple[float, float]:
         full = sum(map(cell.count, "★⭐🌟*"))
         return (full or cell.count("☆")) + 0.5 * ("⁄" in cell), np.nan
     if found := _ALONE.fullmatch(cell):
-        return _number(found[1]), 100 if "%" in cell else np.nan
+        return _number(found[1]) + 0.5 * cell.endswith("半"), 100 if "%" in cell else np.nan
     return _VERDICTS.get(cell, np.nan), np.nan
 
 
@@ -130,7 +132,8 @@ def _find_scale(values: Floats) -> Scale:
         return Scale(10, 50)
     if high > 10:
         return Scale(0, max(100, float(high)))
-    top = 5 if high <= 5 else 7 if high == 7 and len(values) >= 100 else 10
+    is_seven = high <= 7 and len(values) >= _ENOUGH_FOR_SEVEN and ordered[0] >= 1
+    top = 5 if high <= 5 else 7 if is_seven else 10
     if ((values > 0) & (values < 1)).any():
         return Scale(0, top)
     # Shops that count five stars write 0 for a review that gave none.
