@@ -213,6 +213,7 @@ DOCUMENTS = {
     "by product": {"B1": REVIEWS[:2], "B2": [], "B3": [REVIEWS[2] | {"title": "No"}]},
     "with other extras": {"B1": [r | {"a": 1} for r in REVIEWS[:2]], "B2": [REVIEWS[2] | {"b": 1}]},
     "under a description": {"text": "A steel kettle", "reviews": TEXTS},
+    "one with a remark": {"B1": [REVIEWS[0] | {"remark": "Gift"}, REVIEWS[1]], "B2": REVIEWS[2:]},
     "texts by product": {"B1": [LID, FAST], "B2": [LOUD]},
     "by page": {"one": {"data": REVIEWS[:1]}, "two": {"data": REVIEWS[1:]}},
     "by id, with lists": {f"r{n}": r | {"tags": ["a", "b"]} for n, r in enumerate(REVIEWS)},

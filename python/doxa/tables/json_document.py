@@ -102,7 +102,7 @@ def _is_alike(part: _Found, largest: _Found) -> bool:
     is_sibling = part.path[-1] == largest.path[-1] or not _names_text(largest.path[-1])
     if own or usual:
         is_close = own <= usual or usual <= own or (is_sibling and 2 * len(own & usual) > len(own))
-        return bool(own and usual) and is_close and set(filter(_names_text, usual)) <= own
+        return is_close and not own.isdisjoint(set(filter(_names_text, usual)) or usual)
     return is_sibling and 1 / _LIKE_LENGTHS < part.record_size / largest.record_size < _LIKE_LENGTHS
 
 
