@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -61,3 +62,12 @@ def test_bad_options_get_a_sentence_and_write_nothing(options, complaint, capsys
     assert main(f"topics reviews.csv {options}".split()) == 1
     assert complaint in capsys.readouterr().err.splitlines()[-1]
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+def test_particles_and_possessives_lead_no_topic(capsys):
+    texts = ["배송이 빨랐고 포장도 좋았어요", "배송은 느렸고 포장이 별로였어요", "the kettle's lid"]
+    pd.DataFrame({"text": texts}).to_csv("mixed.csv", index=False)
+    assert main(["topics", "mixed.csv", "-k", "1", "--top", "20"]) == 0
+    words = re.search(r"0: (.*) \(", capsys.readouterr().out)[1].split(", ")
+    assert {"배송", "포장", "kettle"} <= set(words)
+    assert [word for word in words if word[0] in "-'"] == []

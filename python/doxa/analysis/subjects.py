@@ -13,10 +13,9 @@ from doxa._base.arrays import Bounds, Floats, Matrix
 from doxa.analysis.settings import Settings
 from doxa.cluster import RepeatedBisection, describe_clusters
 from doxa.cluster.bisection import Branch
+from doxa.features.units import content_words
 from doxa.features.vectorizer import Vectorizer
 from doxa.report.contents import RELEVANCE, Tree
-from doxa.text.grammar import function_words
-from doxa.text.terms import Kind
 from doxa.text.tokens import Tokens
 from doxa.topics import LDA
 
@@ -42,7 +41,7 @@ class Subjects:
     @classmethod
     def learn(cls, tokens: Tokens, settings: Settings, threads: int) -> Self | None:
         """None if the texts have no words to go by."""
-        words = _content_words(tokens)
+        words = content_words(tokens)
         if not len(words.ids):
             return None
         vectorizer = Vectorizer(
@@ -81,7 +80,7 @@ class Subjects:
             copy(model).set_params(n_jobs=threads, progress=False)
             for model in (self.vectorizer, self.topics, self.clusters)
         )
-        counts = vectorizer.transform(_content_words(tokens))
+        counts = vectorizer.transform(content_words(tokens))
         weights, has_words = _tfidf(counts, vectorizer), np.diff(counts.indptr) > 0
         shares = lda.transform(counts[:, self.topic_columns])
         nearness = 1 - bisection.transform(weights)
@@ -128,13 +127,6 @@ class Subjects:
             return tuple(map(nest, branch.children)) or branch.clusters[0]
 
         return nest(self.clusters.tree())
-
-
-def _content_words(tokens: Tokens) -> Tokens:
-    # Negators matter to sentiment, but say nothing of a review's subject.
-    roles = ("stop_words", "negators", "trailing_negators")
-    is_plain = tokens.among({word for role in roles for word in function_words(role)})
-    return tokens.keep((tokens.of_kind(Kind.WORD) & ~is_plain)[tokens.ids])
 
 
 def _least_documents(words: Tokens) -> int:

@@ -96,16 +96,15 @@ def topics(
 
 
 def _count(texts: list[str], language: str, jobs: int) -> tuple[Matrix, list[str]]:
+    from doxa.features.units import content_words
     from doxa.features.vectorizer import Vectorizer
-    from doxa.text.grammar import function_words
+    from doxa.text.tokenizer import Tokenizer
 
-    # Negators matter to sentiment, but say nothing of a text's subject.
-    roles = ("stop_words", "negators", "trailing_negators")
-    plain = [word for role in roles for word in function_words(role)]
+    words = content_words(Tokenizer(language).tokenize(texts, n_jobs=jobs))
     # Rare words are noise in a large file, and all there is in a small one.
     min_df = min(1 + len(texts) // 200, 5)
-    vectorizer = Vectorizer(min_df=min_df, stop_words=plain, language=language, n_jobs=jobs)
-    return vectorizer.fit_transform(texts), vectorizer.get_feature_names_out().tolist()
+    vectorizer = Vectorizer(min_df=min_df, n_jobs=jobs)
+    return vectorizer.fit_transform(words), vectorizer.get_feature_names_out().tolist()
 
 
 def _columns(

@@ -130,6 +130,13 @@ class WordUnits:
         )
 
 
+def content_words(tokens: Tokens) -> Tokens:
+    """The words that tell what a text is about. Negators matter only to sentiment."""
+    roles = ("stop_words", "negators", "trailing_negators")
+    is_plain = tokens.among({word for role in roles for word in function_words(role)})
+    return tokens.keep((tokens.of_kind(Kind.WORD) & ~is_plain)[tokens.ids])
+
+
 def texts_or_tokens(documents: Any) -> list[str] | Tokens:
     """Checked texts, or token lists taken as they are."""
     if isinstance(documents, Iterator):
