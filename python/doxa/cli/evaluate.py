@@ -81,7 +81,8 @@ def evaluate(
 def _summary(result: Evaluation) -> str:
     accuracies = result.fold_accuracies
     return (
-        f"Accuracy {accuracies.mean():.1%}, the mean of {len(accuracies)} folds, with a standard "
+        f"Accuracy {(result.truth == result.predicted).mean():.1%} over all the texts. "
+        f"The {len(accuracies)} folds have a standard "
         f"deviation of {accuracies.std(ddof=1):.1%}. Always naming the largest class would get "
         f"{result.confusion().sum(axis=1).max() / len(result.truth):.1%}."
     )
