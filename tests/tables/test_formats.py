@@ -214,6 +214,16 @@ DOCUMENTS = {
     "with other extras": {"B1": [r | {"a": 1} for r in REVIEWS[:2]], "B2": [REVIEWS[2] | {"b": 1}]},
     "under a description": {"text": "A steel kettle", "reviews": TEXTS},
     "one with a remark": {"B1": [REVIEWS[0] | {"remark": "Gift"}, REVIEWS[1]], "B2": REVIEWS[2:]},
+    "by product and user": {"p1": dict(zip("ab", REVIEWS, strict=False)), "p2": {"a": REVIEWS[2]}},
+    "by id, with a count": dict(zip("abc", REVIEWS, strict=True)) | {"count": 3},
+    "pages": [REVIEWS[:2], REVIEWS[2:]],
+    "numbered pages": [{"page": 1, "data": REVIEWS[:1]}, {"page": 2, "data": REVIEWS[1:]}],
+    "named products": [{"name": "A kettle", "reviewList": REVIEWS}, {"name": "A mug"}, None],
+    "Korean products": [{"상품명": "컵", "리뷰": [LID, FAST]}, {"상품명": "병", "리뷰": [LOUD]}],
+    "with replies": [r | {"comments": [{"text": "Thanks"}]} for r in REVIEWS],
+    "beside photos": {"reviews": REVIEWS, "photos": [{"reference": "x" * 900}] * 10},
+    "columns and a field": {"product": "Kettle", "text": TEXTS, "rating": [1, 5, 2]},
+    "a frame with a text index": pd.DataFrame(REVIEWS, index=[*"abc"]).to_dict(),
     "texts by product": {"B1": [LID, FAST], "B2": [LOUD]},
     "by page": {"one": {"data": REVIEWS[:1]}, "two": {"data": REVIEWS[1:]}},
     "by id, with lists": {f"r{n}": r | {"tags": ["a", "b"]} for n, r in enumerate(REVIEWS)},
@@ -222,6 +232,7 @@ DOCUMENTS = {
     "products": [{"asin": "B1", "reviews": REVIEWS[:2]}, {"asin": "B2", "reviews": REVIEWS[2:]}],
     "products by id": {"B1": {"reviews": [LID, FAST]}, "B2": {"reviews": [LOUD]}},
     "with a status": {"message": "All is well", "data": TEXTS},
+    "beside messages": {"messages": ["The request succeeded"], "data": REVIEWS},
     "beside tags": {"tags": ["kettles", "kitchen"], "reviews": TEXTS},
     "beside replies": {"reviews": REVIEWS, "replies": [{"text": "Sorry", "to": 1}]},
 }
@@ -236,9 +247,14 @@ def test_json_rows_say_where_they_were_and_a_note_what_was_left(saved):
     def read(shape):
         return read_table(saved(json.dumps(DOCUMENTS[shape]), "a.json"))
 
-    assert read("by product")["key"].tolist() == ["B1", "B1", "B3"]
+    assert read("by product")["parent.key"].tolist() == ["B1", "B1", "B3"]
     assert read("products")["parent.asin"].tolist() == ["B1", "B1", "B2"]
     assert "under 'reviews', and not 'replies'" in " ".join(read("beside replies").attrs["notes"])
+
+
+def test_reviews_under_unusual_names_are_not_replaced_by_their_replies(saved):
+    reviews = [{"cons": text, "comments": [{"text": "Thanks"}]} for text in TEXTS]
+    assert read_table(saved(json.dumps(reviews), "a.json"))["cons"].tolist() == TEXTS
 
 
 def test_a_single_json_review_is_not_taken_for_its_pictures(saved):
@@ -250,3 +266,9 @@ def test_a_single_json_review_is_not_taken_for_its_pictures(saved):
 def test_the_header_of_a_joined_file_is_flagged_despite_its_byte_order_mark(saved, header):
     path = saved(f"\ufeff{header}\nGreat kettle,5\n\ufeff{header}\n{LID},1\n", "a.csv")
     assert read_table(path)["doxa_damaged"].tolist() == [False, True, False]
+
+
+def test_parquet_keeps_a_named_index_of_consecutive_ids(saved):
+    frame = pd.DataFrame({"text": "fine"}, index=pd.RangeIndex(101, 2601, name="review_id"))
+    ids = read_table(saved(frame.to_parquet(), "a.parquet"))["review_id"]
+    assert ids.tolist() == frame.index.tolist()

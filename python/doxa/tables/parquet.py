@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +23,7 @@ def read_parquet(source: Source) -> Iterator[Piece]:
 
     content = pa.OSFile(os.fsencode(source.file)) if source.file else as_file(source.read())
     with content, ParquetFile(content, buffer_size=2**20, pre_buffer=False) as file:
-        about, size = file.metadata, 0
+        about, size, ranges = file.metadata, 0, _named_ranges(file.schema_arrow)
         if source.is_whole:
             limits.ROWS.check(about.num_rows, source.name)
             groups = map(about.row_group, range(about.num_row_groups))
@@ -40,5 +41,19 @@ def read_parquet(source: Source) -> Iterator[Piece]:
                     if not name.startswith("__index_")
                 ]
             )
+            for name, numbers in ranges.items():
+                kept = kept.add_column(0, name, pa.array(islice(numbers, len(batch)), pa.int64()))
             columns = list(map(in_one_array, kept.columns))
             yield Piece(kept.column_names, columns, np.zeros(len(batch), bool), has_types=True)
+
+
+def _named_ranges(schema: pa.Schema) -> dict[str, Iterator[int]]:
+    """pandas stores an index of consecutive ids as its first and step, and not as a column."""
+    try:
+        return {
+            index["name"]: count(int(index["start"]), int(index["step"]))
+            for index in schema.pandas_metadata["index_columns"]
+            if isinstance(index, dict) and isinstance(index["name"], str)
+        }
+    except (KeyError, TypeError, ValueError):  # Not from pandas, or its note is damaged.
+        return {}
