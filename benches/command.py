@@ -13,7 +13,7 @@ from benches.processes import in_new_process
 
 
 def measure(name: str) -> list[pages.Row]:
-    # A spawned process would spawn its own, which slows gensim's workers.
+    # Peers start their workers in the platform's usual way, not in the way this process started.
     multiprocessing.set_start_method(None, force=True)
     area, _, function = name.partition(".")
     return list(getattr(importlib.import_module(f"benches.peers.{area}"), function)())
